@@ -1,0 +1,82 @@
+package dev.tableload.cli;
+
+import dev.tableload.Loader;
+import dev.tableload.report.LoadFailedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which database a command works on. */
+final class DatabaseOptions {
+    private static final Path EMBEDDED = Path.of("tableload.mv.db");
+
+    @Option(
+            names = "--db",
+            paramLabel = "URL",
+            order = 0,
+            description = "JDBC or postgresql:// URL. Default: TABLELOAD_DB, else embedded H2 in ./tableload.mv.db.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--ledger-schema",
+            paramLabel = "NAME",
+            order = 999,
+            description = "The ledger's schema. Default: TABLELOAD_LEDGER_SCHEMA, else tableload.")
+    @Nullable
+    String ledgerSchema;
+
+    /** A job file's URL, which comes before the environment's. */
+    @Nullable
+    String fallback;
+
+    /** Empty for the embedded database. */
+    String url(Terminal terminal) {
+        return url != null
+                ? url
+                : fallback != null ? fallback : terminal.environment().getOrDefault("TABLELOAD_DB", "");
+    }
+
+    /** For a command that would have nothing to write to a database that is new. */
+    <T> T reading(Terminal terminal, Function<Loader, T> work) {
+        return use(terminal, false, work);
+    }
+
+    <T> T writing(Terminal terminal, Function<Loader, T> work) {
+        return use(terminal, true, work);
+    }
+
+    /** Connecting creates the embedded database, so one that nothing was written to is removed again. */
+    private <T> T use(Terminal terminal, boolean writes, Function<Loader, T> work) {
+        String given = url(terminal);
+        if (given.isBlank() && (url != null || fallback != null)) {
+            throw new IllegalArgumentException("the database's URL is empty; give one, or leave the setting out");
+        }
+        boolean discard = given.isEmpty() && !Files.exists(EMBEDDED);
+        boolean connected = false;
+        try (Loader loader = Loader.connect(given.isEmpty() ? "jdbc:h2:./tableload" : given, terminal.environment())) {
+            connected = true;
+            T result = work.apply(loader.withLedgerSchema(
+                    ledgerSchema != null
+                            ? ledgerSchema
+                            : terminal.environment().getOrDefault("TABLELOAD_LEDGER_SCHEMA", "tableload")));
+            discard &= !writes;
+            return result;
+        } catch (LoadFailedException e) {
+            discard = false;
+            throw e;
+        } finally {
+            if (discard && connected) {
+                EMBEDDED.toFile().delete();
+            }
+        }
+    }
+
+    /** What a follow-up command must repeat. The URL is not printed, since it may hold a password. */
+    String repeated() {
+        return (url == null && fallback == null ? "" : " --db URL")
+                + (ledgerSchema == null ? "" : " --ledger-schema " + ledgerSchema);
+    }
+}

@@ -1,0 +1,390 @@
+package dev.tableload.cli;
+
+import dev.tableload.Jobs;
+import dev.tableload.Schemas;
+import dev.tableload.spec.DateOrder;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.RejectLimit;
+import dev.tableload.spec.ShortRows;
+import dev.tableload.spec.Source;
+import dev.tableload.spec.WriteMethod;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgGroupSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/** The options that become a {@link LoadSpec}. They are applied in the order typed, which is the order of the steps. */
+final class LoadOptions {
+    /** The commands that take some of these options. */
+    enum Use {
+        LOAD,
+        PREVIEW,
+        INFER,
+        JOB,
+        REPLAY
+    }
+
+    private static final Set<Use> ALL = EnumSet.allOf(Use.class);
+    private static final Set<Use> FILES = EnumSet.complementOf(EnumSet.of(Use.REPLAY));
+    private static final Set<Use> ROWS = EnumSet.of(Use.LOAD, Use.PREVIEW, Use.REPLAY);
+    private static final Set<Use> WRITES = EnumSet.of(Use.LOAD, Use.JOB, Use.REPLAY);
+    private static final Set<Use> LOADS = EnumSet.of(Use.LOAD, Use.JOB);
+
+    private record Effect(BiConsumer<LoadSpec.Builder, String> apply) {}
+
+    private final Use use;
+    private final CommandLine line;
+    private final List<OptionSpec> section = new ArrayList<>();
+    private int order = 1;
+
+    private LoadOptions(CommandLine line, Use use) {
+        this.line = line;
+        this.use = use;
+    }
+
+    static CommandLine addTo(Object command, Use use) {
+        LoadOptions options = new LoadOptions(new CommandLine(command), use);
+        options.line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        options.common();
+        options.steps();
+        options.reading();
+        options.converting();
+        options.writing();
+        return options.line;
+    }
+
+    private void common() {
+        once(
+                EnumSet.of(Use.LOAD, Use.PREVIEW, Use.INFER),
+                "--table NAME",
+                "table or schema.table. Default: the entity's name, else the file's.",
+                LoadSpec.Builder::into);
+        once(EnumSet.of(Use.REPLAY), "--into NAME", "Another table than the original load's.", LoadSpec.Builder::into);
+        flag(
+                LOADS,
+                "--create",
+                "Create the table if it is missing, from the schema or from the whole file.",
+                b -> b.create(true));
+        once(
+                EnumSet.complementOf(EnumSet.of(Use.INFER)),
+                "--schema FILE",
+                "A schema in YAML, JSON or XML, laid over the table's own.",
+                (b, v) -> b.schema(Schemas.read(Path.of(v))));
+        once(ROWS, "--entity NAME", "Which of the schema's entities.", LoadSpec.Builder::entity);
+        once(
+                WRITES,
+                "--mode MODE",
+                "append, skip, upsert or replace. Default: append.",
+                (b, v) -> b.mode(choice(Mode.class, v)));
+        once(
+                WRITES,
+                "--max-rejects N|P%",
+                "Above this the load fails. Within it, the exit code is 0.",
+                (b, v) -> b.maxRejects(RejectLimit.parse(v)));
+        many(
+                ALL,
+                "--map COLUMN=HEADER",
+                "Read a column from another header, a position (#4) or a JSON path (/a/b).",
+                (b, v) -> pair(v, b::map));
+        many(ALL, "--ignore HEADER", "Leave a field out.", LoadSpec.Builder::ignore);
+        many(ALL, "--null TEXT", "Text that means a missing value.", LoadSpec.Builder::nullMarker);
+        flag(WRITES, "--dry-run", "Write and roll back, to find what a load would.", b -> b.dryRun(true));
+        section.forEach(line.getCommandSpec()::addOption);
+        section.clear();
+    }
+
+    private void steps() {
+        many(ROWS, "--default COLUMN=EXPR", "Fill a missing value.", (b, v) -> pair(v, b::defaultValue));
+        many(ROWS, "--carry COLUMN[:KEY]", "Fill a missing value with the last one seen for the same key.", (b, v) -> {
+            String[] parts = v.split(":", 2);
+            b.carry(parts[0], parts.length == 1 ? new String[0] : parts[1].split(",", -1));
+        });
+        many(ROWS, "--set COLUMN=EXPR", "Compute a column.", (b, v) -> pair(v, b::set));
+        many(ROWS, "--check EXPR", "Reject a row that fails.", LoadSpec.Builder::check);
+        many(ROWS, "--filter EXPR", "Set aside a row that fails, which is no error.", LoadSpec.Builder::filter);
+        many(
+                ROWS,
+                "--step YAML",
+                "Any step as in a job file, such as '{processor: NAME, with: {KEY: VALUE}}'.",
+                (b, v) -> Jobs.steps(v).forEach(b::step));
+        flag(
+                EnumSet.of(Use.REPLAY),
+                "--clear-steps",
+                "Drop the stored steps; those that follow replace them.",
+                LoadSpec.Builder::clearSteps);
+        flag(
+                LOADS,
+                "--count-filtered",
+                "Only count filtered records; do not keep them in the ledger.",
+                b -> b.keepFiltered(false));
+        once(ALL, "--plugins DIR", "Jars with processors, functions and formats.", (b, v) -> b.plugins(Path.of(v)));
+        endSection("Steps, run in the order written");
+    }
+
+    private void reading() {
+        once(
+                FILES,
+                "--format NAME",
+                "csv, tsv, json, jsonl, xlsx or parquet. Default: by the file's name, else csv.",
+                LoadSpec.Builder::format);
+        once(
+                FILES,
+                "--encoding NAME",
+                "Default: UTF-8, or what a byte-order mark says.",
+                (b, v) -> b.encoding(charset(v)));
+        once(
+                ALL,
+                "--delimiter CHAR",
+                "Default: a comma, semicolon, tab or bar, whichever the file has.",
+                (b, v) -> b.delimiter(character(v)));
+        once(
+                ALL,
+                "--quote CHAR",
+                "Or none. Default: \".",
+                (b, v) -> b.quote(v.isEmpty() || v.equals("none") ? null : character(v)));
+        once(
+                ALL,
+                "--escape CHAR",
+                "What stands before a quote inside quotes. Default: another quote.",
+                (b, v) -> b.escape(character(v)));
+        once(FILES, "--comment TEXT", "Lines that start with this are not data.", LoadSpec.Builder::comment);
+        flag(FILES, "--no-header", "The first line is a record.", b -> b.header(false));
+        once(FILES, "--fields A,B,-", "Name all fields by position; - leaves one out.", (b, v) -> b.fields(list(v)));
+        once(
+                FILES,
+                "--skip N",
+                "Lines above the header. Default: the header is found by its names.",
+                (b, v) -> b.skip(number(v)));
+        once(FILES, "--header-rows N", "Rows that are joined to make the names.", (b, v) -> b.headerRows(number(v)));
+        once(FILES, "--skip-footer N", "Records at the end that are not data.", (b, v) -> b.skipFooter(number(v)));
+        once(
+                FILES,
+                "--widths 8,16,-14",
+                "Fixed width, in characters; a negative width is skipped.",
+                (b, v) -> b.widths(list(v).stream().map(LoadOptions::number).toList()));
+        once(
+                FILES,
+                "--layout FILE",
+                "Fixed width, from a CSV file of column,start,length.",
+                (b, v) -> b.layout(Path.of(v)));
+        once(FILES, "--sheet NAME", "A workbook's sheet.", LoadSpec.Builder::sheet);
+        once(
+                FILES,
+                "--records PATH",
+                "Where the array of records is in a JSON document, such as /features.",
+                LoadSpec.Builder::records);
+        endSection("Reading");
+    }
+
+    private void converting() {
+        once(
+                ALL,
+                "--date-order dmy|mdy",
+                "Default: what the file's values prove.",
+                (b, v) -> b.dateOrder(choice(DateOrder.class, v)));
+        once(
+                ALL,
+                "--decimal .|,",
+                "Default: a point, unless the file's values prove a comma.",
+                (b, v) -> b.decimal(character(v)));
+        once(
+                ALL,
+                "--year-from YEAR",
+                "The first of the hundred years that two-digit years stand for.",
+                (b, v) -> b.yearFrom(number(v)));
+        many(
+                ALL,
+                "--pattern COLUMN=PATTERN",
+                "A column's spelling, such as dd.MM.yyyy or $#,##0.00;($#,##0.00).",
+                (b, v) -> pair(v, b::pattern));
+        once(ALL, "--zone ID", "The zone of timestamps that have none. Default: UTC.", (b, v) -> b.zone(ZoneId.of(v)));
+        flag(
+                ALL,
+                "--round",
+                "Round values that are finer than their column, and do not reject them.",
+                b -> b.round(true));
+        flag(ALL, "--no-trim", "Keep spaces around unquoted text.", b -> b.trim(false));
+        once(
+                ALL,
+                "--short-rows pad|reject",
+                "Default: a short row loads if each absent column has a default.",
+                (b, v) -> b.shortRows(choice(ShortRows.class, v)));
+        flag(
+                ALL,
+                "--fill-required",
+                "Give a required number, text or boolean with no default 0, '' or false.",
+                b -> b.fillRequired(true));
+        endSection("Converting");
+    }
+
+    private void writing() {
+        once(
+                EnumSet.of(Use.LOAD, Use.REPLAY),
+                "--key COLUMNS",
+                "By which skip and upsert find a row. Default: the primary key.",
+                (b, v) -> b.key(list(v)));
+        flag(LOADS, "--again", "Load a file that the ledger shows as loaded.", b -> b.again(true));
+        flag(
+                EnumSet.of(Use.LOAD),
+                "--resumable",
+                "Commit in parts; the same command goes on after a crash.",
+                b -> b.resumable(true));
+        once(
+                EnumSet.of(Use.LOAD),
+                "--writers N",
+                "Connections for a resumable load. Default: 1.",
+                (b, v) -> b.writers(number(v)));
+        flag(
+                LOADS,
+                "--exclusive",
+                "Lock the table and its parents, and build indexes and keys after the rows.",
+                b -> b.exclusive(true));
+        once(
+                WRITES,
+                "--method copy|insert",
+                "Default: COPY where the table allows it.",
+                (b, v) -> b.method(choice(WriteMethod.class, v)));
+        once(
+                WRITES,
+                "--batch-rows N",
+                "The most rows in a batch. It never changes the result.",
+                (b, v) -> b.batchRows(number(v)));
+        endSection("Writing");
+    }
+
+    private void flag(Set<Use> uses, String name, String description, Consumer<LoadSpec.Builder> effect) {
+        add(uses, name, description, boolean.class, (builder, value) -> effect.accept(builder));
+    }
+
+    private void once(Set<Use> uses, String usage, String description, BiConsumer<LoadSpec.Builder, String> effect) {
+        add(uses, usage, description, String.class, effect);
+    }
+
+    private void many(Set<Use> uses, String usage, String description, BiConsumer<LoadSpec.Builder, String> effect) {
+        add(uses, usage, description, String[].class, effect);
+    }
+
+    private void add(
+            Set<Use> uses,
+            String usage,
+            String description,
+            Class<?> type,
+            BiConsumer<LoadSpec.Builder, String> effect) {
+        if (uses.contains(use)) {
+            String[] words = usage.split(" ", 2);
+            OptionSpec.Builder option = OptionSpec.builder(words[0])
+                    .type(type)
+                    .description(description)
+                    .order(order++)
+                    .userObject(new Effect(effect));
+            section.add((words.length == 1
+                            ? option.arity("0")
+                            : option.paramLabel(words[1].replace("%", "%%")).arity("1"))
+                    .build());
+        }
+    }
+
+    private void endSection(String heading) {
+        if (!section.isEmpty()) {
+            ArgGroupSpec.Builder group = ArgGroupSpec.builder()
+                    .heading("%n" + heading + ":%n")
+                    .validate(false)
+                    .exclusive(false)
+                    .order(order++);
+            section.forEach(group::addArg);
+            line.getCommandSpec().addArgGroup(group.build());
+        }
+        section.clear();
+    }
+
+    /** Applies the options that a command was given. */
+    static LoadSpec.Builder apply(CommandLine.Model.CommandSpec command, LoadSpec.Builder builder) {
+        Map<OptionSpec, Iterator<String>> values = new HashMap<>();
+        for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
+            if (option.userObject() instanceof Effect effect) {
+                Iterator<String> own = values.computeIfAbsent(
+                        option, key -> key.originalStringValues().iterator());
+                try {
+                    effect.apply.accept(builder, own.hasNext() ? own.next() : "");
+                } catch (IllegalArgumentException | DateTimeException e) {
+                    throw new ParameterException(command.commandLine(), option.longestName() + ": " + e.getMessage());
+                }
+            }
+        }
+        return builder;
+    }
+
+    /** The spec of a command that names its sources; {@code -} is standard input. */
+    static LoadSpec spec(CommandLine.Model.CommandSpec command, List<String> sources, Terminal terminal) {
+        return apply(
+                        command,
+                        LoadSpec.from(sources.stream()
+                                .map(name ->
+                                        name.equals("-") ? Source.of("-", terminal.in()) : Source.of(Path.of(name)))
+                                .toList()))
+                .build();
+    }
+
+    static void pair(String text, BiConsumer<String, String> action) {
+        String[] parts = text.split("=", 2);
+        if (parts.length < 2 || parts[0].isBlank()) {
+            throw new IllegalArgumentException("\"" + text + "\" needs a name, = and a value");
+        }
+        action.accept(parts[0].strip(), parts[1]);
+    }
+
+    private static List<String> list(String text) {
+        return Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    }
+
+    private static int number(String text) {
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a whole number", e);
+        }
+    }
+
+    private static char character(String text) {
+        if (text.equals("tab") || text.equals("\\t")) {
+            return '\t';
+        }
+        if (text.length() != 1) {
+            throw new IllegalArgumentException("\"" + text + "\" is not one character");
+        }
+        return text.charAt(0);
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "\"" + name + "\" is not an encoding; try UTF-8, windows-1252 or UTF-16", e);
+        }
+    }
+
+    static <E extends Enum<E>> E choice(Class<E> type, String text) {
+        return Arrays.stream(type.getEnumConstants())
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("\"" + text + "\" is not one of "
+                        + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT)));
+    }
+}

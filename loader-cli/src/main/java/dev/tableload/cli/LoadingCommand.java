@@ -1,0 +1,71 @@
+package dev.tableload.cli;
+
+import dev.tableload.Loader;
+import dev.tableload.report.LoadFailedException;
+import dev.tableload.report.LoadListener;
+import dev.tableload.report.LoadReport;
+import dev.tableload.row.LoadException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that runs loads: it shows their progress, then their summaries, and gives the exit code. */
+abstract class LoadingCommand implements Callable<Integer> {
+    final Terminal terminal;
+
+    @CommandLine.Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandLine.Model.CommandSpec command;
+
+    @Mixin
+    DatabaseOptions database = new DatabaseOptions();
+
+    @Option(names = "--json", order = 998, description = "Print the summary as one JSON object.")
+    boolean json;
+
+    LoadingCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** {@code single} says that there is always just one load, whose summary is then the whole JSON object. */
+    final int run(boolean single, BiFunction<Loader, LoadListener, List<LoadReport>> loads) {
+        try {
+            return database.writing(terminal, loader -> {
+                Summary summary = new Summary(terminal, loader.database(), database.repeated());
+                List<LoadReport> reports;
+                terminal.startLoading();
+                try (Progress progress = new Progress(terminal)) {
+                    reports = loads.apply(loader, progress);
+                } catch (LoadFailedException e) {
+                    if (json) {
+                        Output.json(terminal, Summary.json(e.report(), loader.database(), e.getMessage()));
+                    } else {
+                        summary.printFailure(e);
+                    }
+                    throw e;
+                }
+                if (json) {
+                    Output.json(
+                            terminal,
+                            single
+                                    ? Summary.json(reports.get(0), loader.database(), null)
+                                    : Summary.json(reports, loader.database()));
+                } else {
+                    summary.print(reports);
+                }
+                return reports.stream()
+                                .anyMatch(report -> report.counts().rejected() > 0 && report.maxRejects() == null)
+                        ? Main.HAS_REJECTS
+                        : 0;
+            });
+        } catch (LoadException e) {
+            if (json && !(e instanceof LoadFailedException)) {
+                Output.json(terminal, Output.object("load", null, "status", "failed", "error", e.getMessage()));
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.tableload.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tableload.row.LoadException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** The entry point, and the exit codes. */
+@Command(
+        name = "tableload",
+        description = "Loads files into database tables, and keeps every rejected row in a ledger.",
+        synopsisSubcommandLabel = "COMMAND",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done, with no reject or within --max-rejects",
+            "1:Failed or refused; nothing was written",
+            "2:Wrong usage",
+            "3:Done, with rejects and no stated limit"
+        })
+public final class Main {
+    static final int FAILED = 1;
+    static final int HAS_REJECTS = 3;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.",
+            order = 1001)
+    boolean help;
+
+    @Option(
+            names = "--verbose",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show a stack trace with an error.",
+            order = 1000)
+    boolean verbose;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // The drivers would log a URL that they cannot read, with its password.
+        System.setProperty("java.util.logging.config.class", NoLogging.class.getName());
+        Terminal terminal = Terminal.ofProcess();
+        CompletableFuture<Integer> exit = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(terminal, exit)));
+        try {
+            exit.complete(run(terminal, arguments));
+        } finally {
+            exit.complete(FAILED);
+        }
+        System.exit(exit.join());
+    }
+
+    /** Stands in for the configuration of {@code java.util.logging}, and so leaves it without a handler. */
+    public static final class NoLogging {}
+
+    /** On Ctrl-C, lets a load roll back and say what is in the table. */
+    private static void stop(Terminal terminal, CompletableFuture<Integer> exit) {
+        if (!exit.isDone() && terminal.cancel()) {
+            int code = exit.completeOnTimeout(-1, 10, TimeUnit.SECONDS).join();
+            if (code < 0) {
+                terminal.error(
+                        "Stopped while waiting for the database, which rolls back what was not committed; \"tableload loads\" shows what was.");
+            }
+            Runtime.getRuntime().halt(code < 0 ? FAILED : code);
+        }
+    }
+
+    /** Runs one command, and gives its exit code. */
+    static int run(Terminal terminal, String... arguments) {
+        Main main = new Main();
+        CommandLine line = commands(main, terminal, arguments.length == 0 ? "" : arguments[0]);
+        line.setOut(terminal.out())
+                .setErr(terminal.err())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setInterpolateVariables(false)
+                .setParameterExceptionHandler((error, given) -> {
+                    terminal.error(String.valueOf(error.getMessage())
+                            .replaceAll("(?i)(password=|://[^:/\\s]*:)[^\\s'@&;]+", "$1***"));
+                    CommandLine.UnmatchedArgumentException.printSuggestions(error, terminal.err());
+                    terminal.error(
+                            "Try \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((error, command, parsed) -> {
+                    terminal.error(
+                            error instanceof LoadException || error instanceof IllegalArgumentException
+                                    ? String.valueOf(error.getMessage())
+                                    : error + "; --verbose shows where");
+                    if (main.verbose) {
+                        terminal.trace(error);
+                    }
+                    return error instanceof IllegalArgumentException ? CommandLine.ExitCode.USAGE : FAILED;
+                });
+        try {
+            return line.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            terminal.error("Java ran out of memory; give it more, as in TABLELOAD_JAVA_OPTS=-Xmx2g");
+            return FAILED;
+        } finally {
+            terminal.out().flush();
+        }
+    }
+
+    /** Only the command that was named is built, because building them all takes as long as a small load. */
+    static CommandLine commands(Main main, Terminal terminal, String named) {
+        Map<String, Supplier<CommandLine>> all = new LinkedHashMap<>();
+        all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD));
+        all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW));
+        all.put("run", () -> LoadOptions.addTo(new RunCommand(terminal), LoadOptions.Use.JOB));
+        all.put(
+                "schema",
+                () -> new CommandLine(new SchemaCommands(terminal))
+                        .addSubcommand(
+                                LoadOptions.addTo(new SchemaCommands.FromFile(terminal), LoadOptions.Use.INFER)));
+        all.put("loads", () -> new CommandLine(new LoadsCommand(terminal)));
+        all.put(
+                "rejects",
+                () -> new CommandLine(new RejectsCommands(terminal))
+                        .addSubcommand(LoadOptions.addTo(new ReplayCommand(terminal), LoadOptions.Use.REPLAY)));
+        all.put("report", () -> new CommandLine(new ReportCommand(terminal)));
+        all.put("query", () -> new CommandLine(new QueryCommand(terminal)));
+        CommandLine line = new CommandLine(main);
+        CommandSpec spec = line.getCommandSpec();
+        spec.version("tableload "
+                + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)"));
+        all.forEach((name, command) -> {
+            if (name.equals(named) || !all.containsKey(named)) {
+                line.addSubcommand(name, command.get());
+            }
+        });
+        return line;
+    }
+
+    static Main forManual() {
+        return new Main();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tableload.cli;
+
+import dev.tableload.Jobs;
+import dev.tableload.spec.Job;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description =
+                "Run migrations, then load many tables in foreign-key order, in one transaction. Options apply to every load.")
+final class RunCommand extends LoadingCommand {
+    @Parameters(paramLabel = "JOB", description = "A job file, or a folder of files that are named after their tables.")
+    Path file = Path.of("");
+
+    RunCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() {
+        // The run as a whole is dry, migrations included, and not each load.
+        boolean dryRun = command.commandLine().getParseResult().hasMatchedOption("--dry-run");
+        Job job = Jobs.read(file, terminal.environment(), load -> {
+            LoadOptions.apply(command, load);
+            if (dryRun) {
+                load.dryRun(false);
+            }
+        });
+        database.fallback = job.database();
+        return run(false, (loader, listener) -> loader.run(dryRun ? job.asDryRun() : job, listener));
+    }
+}

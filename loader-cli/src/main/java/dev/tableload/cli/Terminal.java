@@ -1,0 +1,124 @@
+package dev.tableload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Where a command reads and writes. Whatever it prints cannot steer the terminal. */
+final class Terminal {
+    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069\\u2028\\u2029]");
+
+    private final InputStream in;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final Map<String, String> environment;
+    private final boolean interactive;
+    private volatile boolean loading;
+    private volatile boolean cancelled;
+
+    Terminal(InputStream in, Writer out, Writer err, Map<String, String> environment, boolean interactive) {
+        this.in = in;
+        this.out = new PrintWriter(out);
+        this.err = new PrintWriter(err, true);
+        this.environment = environment;
+        this.interactive = interactive;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on the long-term releases, 17, 21 and 25.
+    static Terminal ofProcess() {
+        return new Terminal(
+                System.in,
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+                new OutputStreamWriter(System.err, UTF_8),
+                System.getenv(),
+                System.console() != null);
+    }
+
+    /** Control characters, line ends too, as visible escapes. */
+    static String safe(String text) {
+        return UNSAFE.matcher(text).replaceAll(found -> switch (found.group()) {
+            case "\n" -> "\\\\n";
+            case "\r" -> "\\\\r";
+            case "\t" -> "\\\\t";
+            default -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0));
+        });
+    }
+
+    /** Prints one line. */
+    void say(String line) {
+        out.println(safe(line));
+    }
+
+    /** Prints text that has lines of its own. */
+    void sayLines(String text) {
+        text.lines().forEach(this::say);
+    }
+
+    void error(String message) {
+        out.flush();
+        Arrays.stream(message.split("\n", -1)).map(Terminal::safe).forEach(err::println);
+    }
+
+    void trace(Throwable error) {
+        StringWriter trace = new StringWriter();
+        error.printStackTrace(new PrintWriter(trace));
+        trace.toString()
+                .lines()
+                .forEach(line -> err.println((line.startsWith("\t") ? "\t" : "")
+                        + safe(line.strip()).replaceAll("(?i)(password=)[^\\s&;]+", "$1***")));
+    }
+
+    /** Asks a running load to stop; false if there is none. */
+    boolean cancel() {
+        cancelled = true;
+        return loading;
+    }
+
+    boolean cancelled() {
+        return cancelled;
+    }
+
+    void startLoading() {
+        loading = true;
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    boolean interactive() {
+        return interactive;
+    }
+
+    static String count(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    static String count(long number, String noun) {
+        return count(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+}

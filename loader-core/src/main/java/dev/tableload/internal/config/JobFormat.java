@@ -1,0 +1,79 @@
+package dev.tableload.internal.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tableload.spec.Job;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Job files. */
+public final class JobFormat {
+    static final List<String> KEYS = List.of("$schema", "db", "migrations", "plugins", "dryRun", "defaults", "loads");
+
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
+    /** In these, {@code ${...}} is a field's name, so only a variable that is set is replaced. */
+    private static final Set<String> EXPRESSIONS = Set.of("steps", "schema");
+
+    private JobFormat() {}
+
+    /** {@code overrides} is applied to each load after the file's own settings. */
+    public static Job read(Path file, Map<String, String> environment, Consumer<LoadSpec.Builder> overrides) {
+        SpecFormat format = new SpecFormat(requireNonNullElse(file.getParent(), Path.of("")));
+        Node root = substitute(Documents.read(file), environment, false);
+        root.map(KEYS);
+        List<LoadSpec> loads = new ArrayList<>();
+        for (Node load : root.find("loads").map(Node::list).orElse(List.of())) {
+            LoadSpec.Builder builder = LoadSpec.from(load.get("source").list().stream()
+                    .map(source -> Source.of(format.path(source)))
+                    .toList());
+            root.find("plugins").ifPresent(folder -> builder.plugins(format.path(folder)));
+            root.find("defaults").ifPresent(defaults -> format.read(defaults, builder));
+            overrides.accept(format.read(load, builder, "source"));
+            loads.add(load.checked(builder::build));
+        }
+        return root.checked(() -> new Job(
+                root.text("db"),
+                root.find("migrations").map(format::path).orElse(null),
+                loads,
+                root.find("dryRun").map(Node::bool).orElse(false)));
+    }
+
+    /** Values are replaced after parsing, so a variable can never add a key. */
+    private static Node substitute(Node node, Map<String, String> environment, boolean lenient) {
+        if (node.value() instanceof String text) {
+            return new Node(node.file(), node.line(), VARIABLE.matcher(text).replaceAll(variable -> {
+                String value = environment.getOrDefault(variable.group(1), variable.group(2));
+                if (value == null && !lenient) {
+                    throw node.error("the environment variable " + variable.group(1)
+                            + " is not set; set it, or write ${" + variable.group(1) + ":-default}");
+                }
+                return Matcher.quoteReplacement(requireNonNullElse(value, variable.group()));
+            }));
+        }
+        if (node.value() instanceof List) {
+            return new Node(
+                    node.file(),
+                    node.line(),
+                    node.list().stream()
+                            .map(item -> substitute(item, environment, lenient))
+                            .toList());
+        }
+        if (node.value() == null) {
+            return node;
+        }
+        Map<String, Node> entries = new LinkedHashMap<>();
+        node.map()
+                .forEach((key, entry) ->
+                        entries.put(key, substitute(entry, environment, lenient || EXPRESSIONS.contains(key))));
+        return new Node(node.file(), node.line(), entries);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.tableload.internal.convert;
+
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Whole numbers and decimals. They never pass through a double. */
+final class ExactConverter extends Converter {
+    private static final long[] TENS =
+            LongStream.iterate(1, ten -> ten * 10).limit(19).toArray();
+
+    /** PostgreSQL's own bounds on a number with no stated precision. */
+    private static final int MOST_WHOLE_DIGITS = 131_072;
+
+    private static final int MOST_DECIMALS = 16_383;
+
+    private final Spelling spelling;
+    private final boolean primitive;
+    /** The scale that values are stored with, if it is fixed. */
+    private final boolean fixed;
+
+    private final int scale;
+    private final int wholeDigits;
+    private final int significant;
+    /** The largest unscaled value that needs no closer look. */
+    private final long largest;
+
+    private final Flaw outOfRange;
+    private final Flaw inexact;
+
+    ExactConverter(DataType type, Spelling spelling) {
+        this.spelling = spelling;
+        FieldType kind = type.kind();
+        this.primitive = kind != FieldType.BIG_DECIMAL && kind != FieldType.BIG_INTEGER;
+        this.fixed = kind.isWhole() || type.bounded();
+        this.scale = type.bounded() ? type.scale() : 0;
+        this.significant = type.bounded() ? 0 : type.scale();
+        this.wholeDigits = primitive ? 19 : type.bounded() ? type.size() - scale : MOST_WHOLE_DIGITS;
+        this.largest = switch (kind) {
+            case BYTE -> Byte.MAX_VALUE;
+            case SHORT -> Short.MAX_VALUE;
+            case INT -> Integer.MAX_VALUE;
+            default -> type.bounded() && type.size() < TENS.length ? TENS[type.size()] - 1 : Long.MAX_VALUE;
+        };
+        this.outOfRange = new Flaw(
+                Code.OUT_OF_RANGE,
+                "is out of range for " + type,
+                primitive
+                        ? "it holds " + (-largest - 1) + " to " + largest
+                        : "it holds " + Values.count(Math.max(0, wholeDigits), "digit") + " before the point");
+        this.inexact = new Flaw(
+                Code.INEXACT,
+                kind.isWhole() ? "is not a whole number" : "has more decimals than " + type + " holds",
+                "give --round to round it");
+    }
+
+    @Override
+    @Nullable
+    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+        boolean negative = text[from] == '-';
+        int first = negative ? from + 1 : from;
+        long unscaled = 0;
+        int mark = -1;
+        for (int i = first; i < to; i++) {
+            int digit = text[i] - '0';
+            if (digit >= 0 && digit <= 9) {
+                unscaled = unscaled * 10 + digit;
+            } else if (mark < 0 && i > first && (text[i] == '.' || text[i] == ',')) {
+                mark = i;
+            } else {
+                return parseAnySpelling(string(text, from, to), out, row);
+            }
+        }
+        int decimals = mark < 0 ? 0 : to - mark - 1;
+        int padding = fixed ? scale - decimals : 0;
+        // Only what plainly fits is stored here; every rule is in store().
+        if (first == to
+                || significant > 0
+                || padding < 0
+                || to - first + padding > 18
+                || (mark >= 0 && !spelling.isSettledMark(text[mark]))
+                || (unscaled *= TENS[padding]) > largest) {
+            return parseAnySpelling(string(text, from, to), out, row);
+        }
+        out.set(row, negative ? -unscaled : unscaled);
+        if (!primitive) {
+            out.extra[row] = (long) decimals + padding;
+        }
+        return null;
+    }
+
+    private @Nullable Flaw parseAnySpelling(String text, Vector out, int row) {
+        String plain = spelling.plainNumber(text);
+        return plain == null ? spelling.whyNotNumber(text) : store(new BigDecimal(plain), out, row);
+    }
+
+    private @Nullable Flaw store(BigDecimal written, Vector out, int row) {
+        // Sizes are judged before any arithmetic, which an exponent such as 1e99999999 would make endless.
+        BigDecimal value = written.signum() == 0
+                ? BigDecimal.ZERO.setScale(Math.max(0, Math.min(written.scale(), MOST_DECIMALS)))
+                : written;
+        if (tooLarge(value)) {
+            return outOfRange;
+        }
+        int wanted = fixed ? scale : Math.max(0, Math.min(value.scale(), MOST_DECIMALS));
+        BigDecimal stored = value.precision() - value.scale() < -wanted - 1
+                ? BigDecimal.ZERO.setScale(wanted)
+                : value.setScale(wanted, RoundingMode.HALF_UP);
+        stored = stored.round(new MathContext(significant, RoundingMode.HALF_UP));
+        boolean rounded = stored.compareTo(value) != 0;
+        if (rounded && !spelling.round()) {
+            return inexact;
+        }
+        stored = stored.setScale(Math.max(0, wanted));
+        BigInteger unscaled = stored.unscaledValue();
+        boolean small = unscaled.bitLength() < Long.SIZE;
+        if (tooLarge(stored)
+                || (primitive && (!small || unscaled.longValue() > largest || unscaled.longValue() < -largest - 1))) {
+            return outOfRange;
+        }
+        out.set(row, unscaled.longValue());
+        if (!primitive) {
+            out.extra[row] = stored.precision() <= 18 && stored.scale() <= 18 ? stored.scale() : Vector.BIG;
+            out.objects[row] = stored;
+        }
+        if (rounded) {
+            out.mark(row, Vector.ROUNDED);
+        }
+        return null;
+    }
+
+    private boolean tooLarge(BigDecimal value) {
+        return value.signum() != 0 && value.precision() - value.scale() > wholeDigits;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tableload.internal.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tableload.internal.read.Cell;
+import dev.tableload.internal.read.Records;
+import dev.tableload.internal.read.Shape;
+import dev.tableload.internal.text.Json;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a vector from one field of a batch's records, and decides what counts as missing. */
+public final class FieldReader {
+    private final int field;
+    private final String column;
+    private final Converter local;
+    private final Converter typed;
+    private final byte[][] nullMarkers;
+    private final boolean isText;
+    private final boolean keepsEmpty;
+    private final boolean isJson;
+
+    public FieldReader(
+            int field,
+            String column,
+            DataType type,
+            Converter local,
+            Spelling spelling,
+            List<String> nulls,
+            Shape shape) {
+        this.field = field;
+        this.column = column;
+        this.local = local;
+        this.typed = Converter.of(type, spelling.plain());
+        this.nullMarkers = nulls.stream().map(marker -> marker.getBytes(UTF_8)).toArray(byte[][]::new);
+        this.isText = type.kind().isText();
+        this.keepsEmpty = isText && !shape.is(Shape.Trait.QUOTES_ALL);
+        this.isJson = type.kind() == FieldType.JSON;
+    }
+
+    public void read(Batch batch, Vector out) {
+        Records records = batch.records;
+        long[] cells = records.cells[field];
+        byte[] text = records.bytes.array;
+        out.mayHaveNul = records.mayHaveNul;
+        for (int row = 0, count = records.count; row < count; row++) {
+            long cell = cells[row];
+            int from = Cell.from(cell);
+            int to = Cell.to(cell);
+            Flaw flaw;
+            if ((byte) cell == Cell.PLAIN
+                    && from < to
+                    && nullMarkers.length == 0
+                    && text[from] != ' '
+                    && text[to - 1] != ' ') {
+                flaw = local.parse(text, from, to, out, row);
+            } else {
+                flaw = read(cell, text, out, row);
+            }
+            if (flaw != null) {
+                out.states[row] = Vector.INVALID;
+                batch.reject(row, flaw.at(column, records.text(cell)));
+            }
+        }
+    }
+
+    /** Converts one cell, however it was written. */
+    @Nullable
+    Flaw read(long cell, byte[] text, Vector out, int row) {
+        int from = Cell.from(cell);
+        int to = Cell.to(cell);
+        if (isJson && Cell.is(cell, Cell.JSON_STRING)) {
+            return typed.put(Json.write(Converter.string(text, from, to)), out, row);
+        }
+        // Spaces mean something only in text, so other types lose them inside quotes too.
+        while (!isText && from < to && text[from] == ' ') {
+            from++;
+        }
+        while (!isText && from < to && text[to - 1] == ' ') {
+            to--;
+        }
+        if (from == to ? !(keepsEmpty && Cell.is(cell, Cell.QUOTED)) : isNullMarker(text, from, to)) {
+            out.states[row] = (byte) (cell == Cell.ABSENT ? Vector.ABSENT : Vector.MISSING);
+            return null;
+        }
+        if (Cell.is(cell, Cell.ERROR)) {
+            return Flaw.invalid(Cell.ERROR_REASON);
+        }
+        Flaw flaw = (Cell.is(cell, Cell.TYPED) ? typed : local).parse(text, from, to, out, row);
+        if (Cell.is(cell, Cell.TRIMMED) || to - from < Cell.to(cell) - Cell.from(cell)) {
+            out.mark(row, Vector.TRIMMED);
+        }
+        return flaw;
+    }
+
+    private boolean isNullMarker(byte[] text, int from, int to) {
+        for (byte[] marker : nullMarkers) {
+            if (marker.length == to - from && Arrays.equals(text, from, to, marker, 0, marker.length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

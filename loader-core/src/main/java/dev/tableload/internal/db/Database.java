@@ -1,0 +1,168 @@
+package dev.tableload.internal.db;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.tableload.row.LoadException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** A source of connections, with its dialect. It closes only a pool that it opened. */
+public final class Database implements AutoCloseable {
+    private final DataSource dataSource;
+    private final Jdbi jdbi;
+    private final @Nullable HikariDataSource ownPool;
+    private final String name;
+    private final Dialect dialect;
+
+    private Database(DataSource dataSource, @Nullable HikariDataSource ownPool, Dialect dialect, String name) {
+        this.dataSource = dataSource;
+        this.jdbi = Sql.configure(Jdbi.create(() -> {
+            Connection connection = dataSource.getConnection();
+            connection.setAutoCommit(true);
+            return connection;
+        }));
+        this.ownPool = ownPool;
+        this.dialect = dialect;
+        this.name = name;
+    }
+
+    public static Database on(DataSource dataSource) {
+        try (Connection connection = dataSource.getConnection()) {
+            DatabaseMetaData about = connection.getMetaData();
+            return new Database(
+                    dataSource,
+                    null,
+                    dialect(about.getDatabaseProductName()),
+                    DatabaseUrl.parse(about.getURL()).name());
+        } catch (SQLException e) {
+            throw new LoadException("cannot connect to the database: " + e.getMessage(), e);
+        }
+    }
+
+    public static Database connect(String text, Map<String, String> environment) {
+        DatabaseUrl url = DatabaseUrl.parse(text);
+        Dialect dialect = dialect(url.vendor());
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl(url.jdbc());
+        config.setPoolName("tableload");
+        config.setMinimumIdle(1);
+        config.setMaximumPoolSize(40);
+        config.setConnectionTimeout(5000);
+        Map<String, String> properties = new HashMap<>(dialect.connectionDefaults(url.jdbc(), environment));
+        for (String key : List.of("user", "password")) {
+            String value = environment.get("TABLELOAD_" + key.toUpperCase(Locale.ROOT));
+            if (value != null && !url.sets(key)) {
+                properties.put(key, value);
+            }
+        }
+        properties.putAll(url.credentials());
+        properties.forEach(config::addDataSourceProperty);
+        // JDBI takes as long to start as the first connection does, so let them overlap.
+        CompletableFuture<?> warm = CompletableFuture.runAsync(() -> Sql.configure(Jdbi.create(() -> {
+            throw new SQLException();
+        })));
+        try {
+            HikariDataSource pool = new HikariDataSource(config);
+            warm.join();
+            return new Database(pool, pool, dialect, url.name());
+        } catch (RuntimeException e) {
+            SQLException cause = Sql.cause(e);
+            boolean unread = cause == null || String.valueOf(cause.getMessage()).startsWith("No suitable driver");
+            String finding =
+                    cause == null || unread ? "no driver on the class path accepts the URL" : dialect.message(cause);
+            // The cause is left out because drivers and pools quote the URL in it.
+            throw new LoadException("cannot connect to " + url.name() + ": "
+                    + url.hide(finding.replaceFirst("\\.$", ""), properties.get("password"))
+                    + "; check the URL, the user and the password");
+        }
+    }
+
+    /** The dialect for a product or vendor name. */
+    public static Dialect dialect(String product) {
+        List<String> known = new ArrayList<>();
+        for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader())) {
+            if (dialect.handles(product)) {
+                return dialect;
+            }
+            known.add(dialect.name());
+        }
+        throw new LoadException("\"" + product + "\" is not a supported database; use " + String.join(", ", known));
+    }
+
+    /** A connection in auto-commit, whatever the pool's habit. */
+    public Handle open() {
+        return jdbi.open();
+    }
+
+    /** Runs work on a connection of its own, never one that the caller has open. */
+    public <T> T with(Function<Handle, T> work) {
+        try (Handle handle = open()) {
+            return work.apply(handle);
+        } catch (JdbiException | Sql.Failure e) {
+            throw failure(e);
+        }
+    }
+
+    public <T> T inTransaction(Function<Handle, T> work) {
+        try (Transaction transaction = new Transaction(this, null, ZoneOffset.UTC)) {
+            T result = work.apply(transaction.handle());
+            transaction.commit();
+            transaction.makeDurable();
+            return result;
+        } catch (JdbiException | Sql.Failure e) {
+            throw failure(e);
+        }
+    }
+
+    /** Any exception as a message for the user. */
+    public LoadException failure(RuntimeException error) {
+        if (error instanceof LoadException known) {
+            return known;
+        }
+        SQLException cause = Sql.cause(error);
+        if (cause == null) {
+            return new LoadException(error.toString(), error);
+        }
+        String remedy = Sql.isConnectionLoss(error)
+                ? "; the connection was lost"
+                : String.valueOf(cause.getSQLState()).equals("42501")
+                        ? "; have the privilege granted, or connect as another user"
+                        : "";
+        return new LoadException(name + ": " + dialect.message(cause) + remedy, error);
+    }
+
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Its URL, without user, password and options. */
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public void close() {
+        if (ownPool != null) {
+            ownPool.close();
+        }
+    }
+}

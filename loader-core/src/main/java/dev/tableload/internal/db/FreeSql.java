@@ -1,0 +1,64 @@
+package dev.tableload.internal.db;
+
+import dev.tableload.internal.text.Values;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a statement that the user wrote. */
+public final class FreeSql {
+    private FreeSql() {}
+
+    public static long run(
+            Handle handle,
+            Dialect dialect,
+            String sql,
+            Consumer<List<String>> columns,
+            Consumer<List<@Nullable String>> rows) {
+        try (Statement statement = handle.getConnection().createStatement()) {
+            statement.setFetchSize(1000);
+            if (!statement.execute(sql)) {
+                return statement.getUpdateCount();
+            }
+            try (ResultSet result = statement.getResultSet()) {
+                ResultSetMetaData about = result.getMetaData();
+                List<String> names = new ArrayList<>();
+                for (int i = 1; i <= about.getColumnCount(); i++) {
+                    names.add(Catalog.shown(dialect, about.getColumnLabel(i)));
+                }
+                columns.accept(names);
+                long count = 0;
+                for (; result.next(); count++) {
+                    List<@Nullable String> values = new ArrayList<>();
+                    for (int i = 1; i <= names.size(); i++) {
+                        values.add(text(result, i, about.getColumnType(i), about.getColumnTypeName(i)));
+                    }
+                    rows.accept(values);
+                }
+                return count;
+            }
+        } catch (SQLException e) {
+            throw new Sql.Failure(e);
+        }
+    }
+
+    /** Drivers spell booleans and bytes each in their own way. */
+    private static @Nullable String text(ResultSet result, int column, int type, String typeName) throws SQLException {
+        boolean bytes =
+                (type == Types.BINARY || type == Types.VARBINARY || type == Types.LONGVARBINARY || type == Types.BLOB)
+                        && !typeName.equalsIgnoreCase("uuid");
+        Object value = bytes
+                ? result.getBytes(column)
+                : type == Types.BOOLEAN || typeName.equals("bool")
+                        ? result.getObject(column)
+                        : result.getString(column);
+        return value == null ? null : Values.text(value);
+    }
+}

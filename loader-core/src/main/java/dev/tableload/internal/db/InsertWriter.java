@@ -1,0 +1,127 @@
+package dev.tableload.internal.db;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.schema.FieldDef;
+import java.sql.BatchUpdateException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Update;
+
+/** Inserts with JDBI batches, into any database. */
+public final class InsertWriter implements RowWriter {
+    private final Handle handle;
+    private final Dialect dialect;
+    private final Target target;
+    private final String head;
+    private final boolean failuresStand;
+
+    public InsertWriter(Handle handle, Dialect dialect, Target target) {
+        this.handle = handle;
+        this.dialect = dialect;
+        this.target = target;
+        boolean overriding =
+                target.columns().stream().anyMatch(column -> column.identity() == FieldDef.Identity.ALWAYS);
+        this.head = "INSERT INTO " + target.table().name().sql(dialect) + " (" + target.columnList() + ")"
+                + (overriding ? dialect.overridingIdentity() : "") + " VALUES ";
+        // With a key to look up or a parent to wait for, a failure changes what the later rows should do.
+        this.failuresStand = dialect.batchMarksFailures()
+                && target.key() == null
+                && target.table().selfReferences().isEmpty();
+    }
+
+    /** Rows that leave the same columns to the database's defaults share a statement. */
+    @Override
+    public void send(Batch batch, int[] rows, Written written) {
+        Vector[] vectors = target.vectors(batch);
+        IntFunction<String> tuple = row -> tuple(vectors, row);
+        for (int[] run : batch.needsDefaults ? Rows.runs(rows, tuple) : List.of(rows)) {
+            try (PreparedBatch statement = handle.prepareBatch(head + tuple.apply(run[0]))) {
+                for (int row : run) {
+                    statement
+                            .bind(0, Sql.row(prepared -> bind(prepared, 1, vectors, row)))
+                            .add();
+                }
+                count(statement.execute(), written);
+            } catch (JdbiException e) {
+                if (!(failuresStand && Sql.cause(e) instanceof BatchUpdateException failures)) {
+                    throw e;
+                }
+                keepMarkedFailures(failures, batch, run, written);
+            }
+        }
+    }
+
+    @Override
+    public void sendTogether(Batch batch, int[] rows, Written written) {
+        Vector[] vectors = target.vectors(batch);
+        try (Update statement = handle.createUpdate(
+                head + Arrays.stream(rows).mapToObj(row -> tuple(vectors, row)).collect(joining(", ")))) {
+            written.inserted += statement
+                    .bind(0, Sql.row(prepared -> {
+                        int position = 1;
+                        for (int row : rows) {
+                            position = bind(prepared, position, vectors, row);
+                        }
+                    }))
+                    .execute();
+            written.sent += rows.length;
+        }
+    }
+
+    private String tuple(Vector[] vectors, int row) {
+        StringJoiner tuple = new StringJoiner(", ", "(", ")");
+        for (int i = 0; i < vectors.length; i++) {
+            tuple.add(
+                    vectors[i].state(row) == Vector.DEFAULT
+                            ? "DEFAULT"
+                            : dialect.placeholder(target.columns().get(i)));
+        }
+        return tuple.toString();
+    }
+
+    private int bind(PreparedStatement statement, int first, Vector[] vectors, int row) throws SQLException {
+        int position = first;
+        for (int i = 0; i < vectors.length; i++) {
+            if (vectors[i].state(row) != Vector.DEFAULT) {
+                dialect.bind(statement, position++, target.columns().get(i), vectors[i].get(row));
+            }
+        }
+        return position;
+    }
+
+    private static void count(int[] counts, Written written) {
+        for (int count : counts) {
+            written.sent += count == Statement.EXECUTE_FAILED ? 0 : 1;
+            written.inserted += count > 0 || count == Statement.SUCCESS_NO_INFO ? 1 : 0;
+        }
+    }
+
+    /** Every error must be a row's own: after a deadlock the batch goes on too, though its transaction is gone. */
+    private void keepMarkedFailures(BatchUpdateException failures, Batch batch, int[] rows, Written written) {
+        int[] counts = failures.getUpdateCounts();
+        SQLException error = failures;
+        for (int i = 0; i < rows.length; i++) {
+            if (counts[i] == Statement.EXECUTE_FAILED) {
+                error = requireNonNull(error.getNextException());
+                Refusal refusal = dialect.refusal(error, target.table());
+                if (refusal == null) {
+                    throw new Sql.Failure(error);
+                }
+                written.unstored.add(new Written.Unstored(batch, rows[i], refusal.problem(target, batch, rows[i])));
+            }
+        }
+        count(counts, written);
+    }
+}

@@ -1,0 +1,339 @@
+package dev.tableload.internal.db;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes batches so that the result is that of writing their rows one at a time, setting each failure aside.
+ *
+ * <p>Clean batches share one statement and one savepoint, and more of them do as long as all goes well. After a failure
+ * each batch is screened first, where the database allows it. What fails even so is bisected, which works on any table.
+ */
+public final class Isolator {
+    private static final String SAVEPOINT = "SAVEPOINT tableload";
+    private static final int CLEAN_BATCHES_TO_TRUST = 8;
+    private static final int SMALL_CIRCLE = 100;
+
+    /** Receives batches in order, once the fate of all their rows is known. */
+    public interface Outcome {
+        void settled(Batch batch);
+
+        void counted(Written written);
+
+        /** A row names a parent of its own table that is not there yet; it and all later rows are still live, and unwritten. */
+        void awaitsParent(Batch batch, int row);
+    }
+
+    private final Handle handle;
+    private final Dialect dialect;
+    private final Target target;
+    private final RowWriter writer;
+    private final Supplier<Optional<Screen>> screens;
+    private final boolean mustScreen;
+    private final long windowBytes;
+    private final Outcome outcome;
+    private final List<Batch> window = new ArrayList<>();
+    private Written pending = new Written();
+    private @Nullable Screen screen;
+    private boolean screenSought;
+    private boolean parentsMayFollow;
+    private boolean waiting;
+    private long held;
+    private int windowBatches = 2;
+    private volatile int distrust;
+    private int trustAfter = CLEAN_BATCHES_TO_TRUST;
+    private int stride = Integer.MAX_VALUE;
+
+    /** {@code windowBytes} bounds the memory of batches that share a savepoint. */
+    public Isolator(
+            Handle handle,
+            Dialect dialect,
+            Target target,
+            RowWriter inserter,
+            @Nullable Rebuild dropped,
+            long windowBytes,
+            Outcome outcome) {
+        this.handle = handle;
+        this.dialect = dialect;
+        this.target = target;
+        this.writer =
+                target.key() == null ? inserter : new KeyedWriter(inserter, dialect.keyedRows(handle, target), target);
+        this.screens = () -> target.key() != null
+                ? Optional.empty()
+                : dropped != null ? dropped.screen(target) : dialect.screen(handle, target);
+        this.mustScreen = dropped != null && dropped.needsScreening();
+        this.windowBytes = windowBytes;
+        this.outcome = outcome;
+        this.parentsMayFollow = !target.table().selfReferences().isEmpty();
+    }
+
+    public void prepare(Batch batch) {
+        writer.prepare(batch);
+    }
+
+    /** Whether each batch now costs several round trips, so that larger ones pay. */
+    public boolean wantsLargeBatches() {
+        return distrust > 0 || mustScreen || target.key() != null;
+    }
+
+    /** Screens from the first batch on, for rows that are known to hold a refusal. */
+    public void expectRefusals() {
+        distrust = trustAfter;
+    }
+
+    /** From now on rows come with parents before children, and one without its parent is refused. */
+    public void parentsComeFirst() {
+        parentsMayFollow = false;
+        waiting = false;
+    }
+
+    public void add(Batch batch) {
+        if (batch.needsDefaults && !waiting) {
+            flush();
+            writer.complete(batch, batch.liveRows());
+        }
+        if (distrust > 0 || mustScreen || waiting) {
+            flush();
+            writeCarefully(batch);
+            return;
+        }
+        window.add(batch);
+        held += batch.footprint();
+        try {
+            if (window.size() == 1) {
+                Sql.execute(handle, SAVEPOINT);
+            }
+            send(batch, batch.liveRows(), pending, false);
+        } catch (RuntimeException e) {
+            retryWindow(e);
+            return;
+        }
+        if (window.size() >= windowBatches || held >= windowBytes) {
+            windowBatches = Math.min(windowBatches * 4, 1 << 20);
+            flush();
+        }
+    }
+
+    /** Settles every batch that has been added. */
+    public void flush() {
+        if (window.isEmpty()) {
+            return;
+        }
+        try {
+            commitAttempt(pending);
+        } catch (RuntimeException e) {
+            retryWindow(e);
+            return;
+        }
+        takeWindow().forEach(outcome::settled);
+    }
+
+    private List<Batch> takeWindow() {
+        List<Batch> batches = List.copyOf(window);
+        window.clear();
+        pending = new Written();
+        held = 0;
+        return batches;
+    }
+
+    private void retryWindow(RuntimeException error) {
+        undoAttempt(error);
+        distrust = trustAfter;
+        trustAfter = Math.min(trustAfter * 2, 1024);
+        windowBatches = 2;
+        takeWindow().forEach(this::writeCarefully);
+    }
+
+    /** Writes a batch whose rows refer to each other in a circle, so that none can go first. */
+    public void addCircle(Batch batch) {
+        flush();
+        writer.complete(batch, batch.liveRows());
+        if (attempt(batch, batch.liveRows(), true) != null) {
+            int[] left = batch.liveRows();
+            left = left.length > SMALL_CIRCLE ? left : gather(batch, left);
+            // Some may still land alone, and then be the parent that another waits for.
+            for (int before = -1, pass = 0; left.length != before && pass < 20; pass++) {
+                before = left.length;
+                left = Rows.where(left, row -> attempt(batch, new int[] {row}, false) != null);
+            }
+            bisect(batch, left);
+        }
+        outcome.settled(batch);
+    }
+
+    /** Adds a circle's rows one by one, refusing those with a fault of their own. Gives those still without a parent. */
+    private int[] gather(Batch batch, int[] rows) {
+        int[] open = {};
+        for (int row : rows) {
+            int[] more =
+                    IntStream.concat(Arrays.stream(open), IntStream.of(row)).toArray();
+            Refusal refusal = attempt(batch, more, true);
+            if (refusal == null || refusal.code() == Code.FOREIGN_KEY) {
+                open = refusal == null ? new int[0] : more;
+            } else {
+                batch.reject(row, refusal.problem(target, batch, row));
+            }
+        }
+        return open;
+    }
+
+    private void writeCarefully(Batch batch) {
+        if (waiting) {
+            outcome.awaitsParent(batch, 0);
+            return;
+        }
+        int faults = batch.setAside;
+        int[] rows = batch.liveRows();
+        List<Screen.Verdict> verdicts = judge(batch, rows);
+        int stop = -1;
+        if (!verdicts.isEmpty()) {
+            BitSet named = new BitSet();
+            verdicts.forEach(verdict -> named.set(verdict.row()));
+            boolean waits = verdicts.stream().anyMatch(verdict -> mayWait(verdict.refusal()));
+            boolean landed = !waits && attempt(batch, Rows.where(rows, row -> !named.get(row)), false) == null;
+            for (Screen.Verdict verdict : verdicts) {
+                if (landed || (verdict.certain() && !mayWait(verdict.refusal()))) {
+                    batch.reject(verdict.row(), verdict.refusal().problem(target, batch, verdict.row()));
+                }
+            }
+            if (!landed) {
+                stop = bisect(batch, batch.liveRows());
+            }
+        } else {
+            stop = bisect(batch, rows);
+        }
+        distrust = batch.setAside > faults ? trustAfter : Math.max(0, distrust - 1);
+        waiting = stop >= 0;
+        if (waiting) {
+            outcome.awaitsParent(batch, stop);
+        } else {
+            outcome.settled(batch);
+        }
+    }
+
+    private List<Screen.Verdict> judge(Batch batch, int[] rows) {
+        if (!screenSought) {
+            screenSought = true;
+            screen = screens.get().orElse(null);
+        }
+        Screen active = screen;
+        if (active == null || rows.length == 0) {
+            return List.of();
+        }
+        if (mustScreen) {
+            return active.judge(batch, rows);
+        }
+        // A check may itself fail on a value, by dividing by zero for one; bisection then finds the row.
+        List<Screen.Verdict> verdicts = new ArrayList<>();
+        Sql.attempt(handle, () -> verdicts.addAll(active.judge(batch, rows)));
+        return verdicts;
+    }
+
+    /**
+     * Halves the stride after a failure and doubles it after two successes, so the cost follows the number of bad rows:
+     * about three statements for each halving, and at worst two for each row. Gives a row that must wait, or -1.
+     */
+    private int bisect(Batch batch, int[] rows) {
+        boolean succeeded = true;
+        for (int at = 0; at < rows.length; ) {
+            int size =
+                    Math.min(screen == null ? stride : at == 0 && succeeded ? rows.length : stride, rows.length - at);
+            Refusal refusal = attempt(batch, Arrays.copyOfRange(rows, at, at + size), false);
+            if (refusal == null) {
+                at += size;
+                stride = succeeded ? (int) Math.min(2L * stride, Integer.MAX_VALUE) : Math.max(1, size / 2);
+            } else if (size > 1) {
+                stride = size / 2;
+            } else if (mayWait(refusal)) {
+                return rows[at];
+            } else {
+                batch.reject(rows[at], refusal.problem(target, batch, rows[at]));
+                stride = 1;
+                at++;
+            }
+            succeeded = refusal == null || size == 1;
+        }
+        return -1;
+    }
+
+    private boolean mayWait(Refusal refusal) {
+        return parentsMayFollow
+                && refusal.code() == Code.FOREIGN_KEY
+                && (refusal.constraint() == null
+                        || target.table().name().equals(refusal.constraint().parent()));
+    }
+
+    /** Writes all of these rows, or none and says why. */
+    private @Nullable Refusal attempt(Batch batch, int[] rows, boolean together) {
+        if (rows.length == 0) {
+            return null;
+        }
+        try {
+            Written written = new Written();
+            Sql.execute(handle, SAVEPOINT);
+            send(batch, rows, written, together);
+            commitAttempt(written);
+            return null;
+        } catch (RuntimeException e) {
+            return undoAttempt(e);
+        }
+    }
+
+    private void send(Batch batch, int[] rows, Written written, boolean together) {
+        if (rows.length > 0 && together) {
+            writer.sendTogether(batch, rows, written);
+        } else if (rows.length > 0) {
+            writer.send(batch, rows, written);
+        }
+    }
+
+    private void commitAttempt(Written written) {
+        writer.finish(written);
+        Sql.execute(handle, "RELEASE " + SAVEPOINT);
+        outcome.counted(written);
+        for (Written.Unstored row : written.unstored) {
+            if (row.problem() == null) {
+                row.batch().drop(row.row());
+            } else {
+                row.batch().reject(row.row(), row.problem());
+            }
+        }
+        written.existing.forEach(row ->
+                Arrays.stream(target.vectors(row.batch())).forEach(vector -> vector.forgetNewOnlyFill(row.row())));
+    }
+
+    /** Rolls back to the savepoint, if the error is some row's own fault; any other error fails the load. */
+    private Refusal undoAttempt(RuntimeException error) {
+        writer.abort();
+        SQLException cause = error instanceof LoadException ? null : Sql.cause(error);
+        Refusal refusal = cause == null ? null : dialect.refusal(cause, target.table());
+        if (refusal == null) {
+            throw error;
+        }
+        Sql.execute(handle, "ROLLBACK TO " + SAVEPOINT);
+        // PostgreSQL keeps a savepoint after rolling back to it, and thousands of them exhaust its shared memory.
+        Sql.execute(handle, "RELEASE " + SAVEPOINT);
+        return refusal;
+    }
+
+    /** Abandons any open statement, so that the connection can roll back. */
+    public void abort() {
+        writer.abort();
+    }
+
+    /** The rows of unsettled batches that are set aside already. */
+    public long pendingSetAside() {
+        return window.stream().mapToLong(batch -> batch.setAside).sum();
+    }
+}

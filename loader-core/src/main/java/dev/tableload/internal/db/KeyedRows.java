@@ -1,0 +1,134 @@
+package dev.tableload.internal.db;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+
+/** Finds and updates a table's rows by their key, one at a time. A dialect may do it in bulk. */
+public class KeyedRows {
+    /** What an update does to one column of one row. */
+    protected static final char TAKE = 't';
+
+    protected static final char KEEP = 'k';
+    protected static final char CLEAR = 'c';
+
+    protected final Handle handle;
+    protected final Dialect dialect;
+    protected final Target target;
+    private final List<Integer> key;
+    private final String whereKey;
+
+    public KeyedRows(Handle handle, Dialect dialect, Target target) {
+        this.handle = handle;
+        this.dialect = dialect;
+        this.target = target;
+        this.key = target.keyPlaces();
+        this.whereKey = key.stream()
+                .map(target.columns()::get)
+                .map(column -> column.sql() + " = " + dialect.placeholder(column))
+                .collect(joining(" AND ", " WHERE ", ""));
+    }
+
+    /** Which of these rows, all with a whole key, the table has. */
+    public BitSet existing(Batch batch, int[] rows) {
+        Vector[] vectors = target.vectors(batch);
+        BitSet existing = new BitSet();
+        for (int from = 0; from < rows.length; from += 50) {
+            int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + 50));
+            // The database compares, because only it knows its collations; a union saves the round trips.
+            String sql = IntStream.range(0, some.length)
+                    .mapToObj(i ->
+                            "SELECT " + i + " FROM " + target.table().name().sql(dialect) + whereKey)
+                    .collect(joining(" UNION ALL "));
+            try (Query query = handle.createQuery(sql)) {
+                query.bind(0, Sql.row(statement -> {
+                            int position = 1;
+                            for (int row : some) {
+                                position = bind(statement, position, key, vectors, row);
+                            }
+                        }))
+                        .map((found, context) -> some[found.getInt(1)])
+                        .forEach(existing::set);
+            }
+        }
+        return existing;
+    }
+
+    /** Updates rows in any order; their keys differ. Gives the number that changed. */
+    public long updateAll(Batch batch, int[] rows) {
+        return update(batch, rows);
+    }
+
+    /** Updates rows in order, leaving alone those that would stay as they are. Gives the number that changed. */
+    public final long update(Batch batch, int[] rows) {
+        Vector[] vectors = target.vectors(batch);
+        long changed = 0;
+        for (int[] run : Rows.runs(rows, row -> actions(vectors, row))) {
+            String actions = actions(vectors, run[0]);
+            List<Integer> taken = new ArrayList<>();
+            StringJoiner set = new StringJoiner(", ");
+            StringJoiner differs = new StringJoiner(" OR ", " AND (", ")");
+            for (int i = 0; i < actions.length(); i++) {
+                Column column = target.columns().get(target.updatable().get(i));
+                if (actions.charAt(i) == TAKE) {
+                    taken.add(target.updatable().get(i));
+                    set.add(column.sql() + " = " + dialect.placeholder(column));
+                    differs.add(dialect.differs(column, column.sql(), dialect.placeholder(column)));
+                } else if (actions.charAt(i) == CLEAR) {
+                    set.add(column.sql() + " = NULL");
+                    differs.add(column.sql() + " IS NOT NULL");
+                }
+            }
+            if (set.length() > 0) {
+                List<Integer> parameters =
+                        Stream.of(taken, key, taken).flatMap(List::stream).toList();
+                try (PreparedBatch statement = handle.prepareBatch(
+                        "UPDATE " + target.table().name().sql(dialect) + " SET " + set + whereKey + differs)) {
+                    for (int row : run) {
+                        statement
+                                .bind(0, Sql.row(prepared -> bind(prepared, 1, parameters, vectors, row)))
+                                .add();
+                    }
+                    changed += Arrays.stream(statement.execute())
+                            .filter(count -> count != 0)
+                            .count();
+                }
+            }
+        }
+        return changed;
+    }
+
+    /** One action for each updatable column. Defaults are for new rows: here a missing value clears or keeps. */
+    protected final String actions(Vector[] vectors, int row) {
+        char[] actions = new char[target.updatable().size()];
+        for (int i = 0; i < actions.length; i++) {
+            Vector vector = vectors[target.updatable().get(i)];
+            actions[i] = vector.state(row) == Vector.ABSENT || vector.keepsStored(row)
+                    ? KEEP
+                    : vector.isNewOnly(row) ? CLEAR : TAKE;
+        }
+        return new String(actions);
+    }
+
+    private int bind(PreparedStatement statement, int first, List<Integer> places, Vector[] vectors, int row)
+            throws SQLException {
+        int position = first;
+        for (int place : places) {
+            dialect.bind(statement, position++, target.columns().get(place), vectors[place].get(row));
+        }
+        return position;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tableload.internal.db;
+
+import dev.tableload.internal.convert.Batch;
+
+/** Sends rows to a table. Errors are JDBI's exceptions, or {@link Sql.Failure}, with the driver's as their cause. */
+public interface RowWriter {
+    /** Work that needs no connection, done ahead on another thread. */
+    default void prepare(Batch batch) {}
+
+    /** Fetches the database's defaults for these rows, if sending cannot ask for them. No statement may be open. */
+    default void complete(Batch batch, int[] rows) {}
+
+    /** Sends some rows. The statement may stay open, so that their fate shows only in {@link #finish}. */
+    void send(Batch batch, int[] rows, Written written);
+
+    /** Sends rows that refer to each other, in one statement. */
+    default void sendTogether(Batch batch, int[] rows, Written written) {
+        send(batch, rows, written);
+    }
+
+    /** Ends any open statement. */
+    default void finish(Written written) {}
+
+    /** Abandons any open statement, so that the connection can roll back. */
+    default void abort() {}
+}

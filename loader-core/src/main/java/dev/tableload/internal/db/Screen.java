@@ -1,0 +1,17 @@
+package dev.tableload.internal.db;
+
+import dev.tableload.internal.convert.Batch;
+import java.util.List;
+
+/** Names the rows that the database would refuse, without writing any. It may miss some, but never names a good one. */
+public interface Screen {
+    /**
+     * One refused row.
+     *
+     * @param certain false if it is refused only for the key of an earlier row in the batch, which might yet fail itself
+     */
+    record Verdict(int row, Refusal refusal, boolean certain) {}
+
+    /** The verdicts, in file order. */
+    List<Verdict> judge(Batch batch, int[] rows);
+}

@@ -1,0 +1,114 @@
+package dev.tableload.internal.db;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.DatabaseMetaData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** What H2 and MariaDB have in common: constraints from {@code information_schema} and JDBC. */
+public record StandardCatalog(Handle handle, Dialect dialect, TableName table, UnaryOperator<String> shown) {
+    private record Declared(
+            String name, String type, @Nullable String index) {}
+
+    /** The labels in {@code enum('a','b')}. */
+    public static List<String> labels(String type) {
+        return Pattern.compile("'((?:[^']++|'')*+)'")
+                .matcher(type)
+                .results()
+                .map(label -> label.group(1).replace("''", "'"))
+                .toList();
+    }
+
+    /**
+     * Reads the constraints.
+     *
+     * @param indexName SQL for the name of a key's index
+     * @param checks the clauses of the table's checks, by name
+     */
+    public List<Constraint> constraints(String indexName, Map<String, String> checks, List<Column> columns) {
+        List<Constraint> constraints = new ArrayList<>();
+        checks.forEach((name, clause) -> constraints.add(new Constraint(
+                shown.apply(name),
+                Constraint.Kind.CHECK,
+                columns.stream()
+                        .filter(column -> clause.contains(column.sql()))
+                        .map(Column::name)
+                        .toList(),
+                false,
+                null,
+                List.of(),
+                false,
+                "CHECK (" + clause + ")",
+                name)));
+        String where = " WHERE table_schema = ? AND table_name = ?";
+        for (Declared key : Sql.list(
+                handle,
+                "SELECT constraint_name, constraint_type, " + indexName + " FROM information_schema.table_constraints"
+                        + where + " AND constraint_type IN ('PRIMARY KEY', 'UNIQUE') ORDER BY 2, 1",
+                row -> new Declared(row.getString(1), row.getString(2), row.getString(3)),
+                table.schema(),
+                table.name())) {
+            List<String> names = Sql.list(
+                            handle,
+                            "SELECT column_name FROM information_schema.key_column_usage" + where
+                                    + " AND constraint_name = ? ORDER BY ordinal_position",
+                            row -> row.getString(1),
+                            table.schema(),
+                            table.name(),
+                            key.name)
+                    .stream()
+                    .distinct()
+                    .toList();
+            constraints.add(new Constraint(
+                    shown.apply(key.name),
+                    key.type.equals("UNIQUE") ? Constraint.Kind.UNIQUE : Constraint.Kind.PRIMARY_KEY,
+                    names.stream().map(shown).toList(),
+                    true,
+                    null,
+                    List.of(),
+                    false,
+                    key.type + " " + list(names),
+                    key.index));
+        }
+        for (Catalog.Reference reference : new Catalog(handle, dialect).references(table, false)) {
+            String action = switch (reference.onDelete()) {
+                case DatabaseMetaData.importedKeyCascade -> " ON DELETE CASCADE";
+                case DatabaseMetaData.importedKeySetNull -> " ON DELETE SET NULL";
+                default -> "";
+            };
+            String parent = reference.parent().schema().equals(table.schema())
+                    ? dialect.quote(reference.parent().name())
+                    : reference.parent().sql(dialect);
+            constraints.add(new Constraint(
+                    shown.apply(reference.name()),
+                    Constraint.Kind.FOREIGN_KEY,
+                    reference.columns().stream().map(shown).toList(),
+                    true,
+                    reference.parent(),
+                    reference.parentColumns().stream().map(shown).toList(),
+                    false,
+                    "FOREIGN KEY " + list(reference.columns()) + " REFERENCES " + parent + " "
+                            + list(reference.parentColumns()) + action,
+                    reference.name()));
+        }
+        return constraints;
+    }
+
+    private String list(List<String> names) {
+        return names.stream().map(dialect::quote).collect(joining(", ", "(", ")"));
+    }
+
+    public boolean hasTriggers() {
+        return Sql.exists(
+                handle,
+                "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
+                table.schema(),
+                table.name());
+    }
+}

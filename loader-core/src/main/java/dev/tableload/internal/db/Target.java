@@ -1,0 +1,52 @@
+package dev.tableload.internal.db;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.spec.Mode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a table that a source's batches supply.
+ *
+ * @param slots for each column, its vector in a batch
+ * @param key for skip and upsert, the constraint by which a row is found
+ * @param updatable the places of the columns that an upsert changes
+ */
+public record Target(
+        Table table,
+        List<Column> columns,
+        List<Integer> slots,
+        Mode mode,
+        @Nullable Constraint key,
+        List<Integer> updatable) {
+    public Vector[] vectors(Batch batch) {
+        Vector[] vectors = new Vector[slots.size()];
+        Arrays.setAll(vectors, place -> batch.vectors[slots.get(place)]);
+        return vectors;
+    }
+
+    /** The places of columns among those supplied, or null if one is not. */
+    public @Nullable List<Integer> places(List<String> names) {
+        List<String> supplied = columns.stream().map(Column::name).toList();
+        return supplied.containsAll(names)
+                ? names.stream().map(supplied::indexOf).toList()
+                : null;
+    }
+
+    public Vector[] vectors(Batch batch, List<Integer> places) {
+        return places.stream().map(place -> batch.vectors[slots.get(place)]).toArray(Vector[]::new);
+    }
+
+    public List<Integer> keyPlaces() {
+        return requireNonNull(places(requireNonNull(key).columns()));
+    }
+
+    public String columnList() {
+        return columns.stream().map(Column::sql).collect(joining(", "));
+    }
+}

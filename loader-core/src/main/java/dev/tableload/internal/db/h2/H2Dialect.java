@@ -1,0 +1,341 @@
+package dev.tableload.internal.db.h2;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.db.Catalog;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.StandardCatalog;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.TableName;
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldDef;
+import dev.tableload.schema.FieldType;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** H2, embedded or as a server. */
+public final class H2Dialect implements Dialect {
+    @Override
+    public String name() {
+        return "h2";
+    }
+
+    /** H2's own shutdown hook would close the database under a load that is rolling back; its trace file would keep rows. */
+    @Override
+    public Map<String, String> connectionDefaults(String url, Map<String, String> environment) {
+        Map<String, String> settings = new HashMap<>();
+        String upper = url.toUpperCase(Locale.ROOT);
+        if (!upper.matches("JDBC:H2:(TCP|SSL|MEM):.*|.*AUTO_SERVER.*")) {
+            settings.putAll(Map.of("DB_CLOSE_ON_EXIT", "FALSE", "TRACE_LEVEL_FILE", "0"));
+        }
+        settings.keySet()
+                .removeIf(key -> upper.contains(key)
+                        || (key.startsWith("TRACE")
+                                && (upper.contains("USER=") || environment.containsKey("TABLELOAD_USER"))));
+        return settings;
+    }
+
+    @Override
+    public String fold(String name) {
+        return name.toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    public String defaultSchema() {
+        return "PUBLIC";
+    }
+
+    @Override
+    public List<TableName> tables(Handle handle, @Nullable String schema) {
+        return Sql.list(
+                handle,
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE UPPER(table_schema) = UPPER(COALESCE(?, CURRENT_SCHEMA))",
+                row -> new TableName(row.getString(1), row.getString(2)),
+                schema);
+    }
+
+    @Override
+    public Table describe(Handle handle, TableName name) {
+        List<String> stored = Sql.list(
+                handle,
+                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
+                row -> row.getString(1),
+                name.schema(),
+                name.name());
+        UnaryOperator<String> shown = part -> stored.contains(Catalog.shown(part)) ? part : Catalog.shown(part);
+        List<Column> columns = Sql.list(handle, """
+    SELECT c.*, DATA_TYPE_SQL(c.table_schema, c.table_name, 'TABLE', c.dtd_identifier) AS declared, d.domain_default
+    FROM information_schema.columns c
+    LEFT JOIN information_schema.domains d ON d.domain_schema = c.domain_schema AND d.domain_name = c.domain_name
+    WHERE c.table_schema = ? AND c.table_name = ? ORDER BY c.ordinal_position""", row -> column(row, shown), name.schema(), name.name());
+        Map<String, String> checks = new TreeMap<>();
+        Sql.list(handle, """
+    SELECT t.constraint_name, c.check_clause FROM information_schema.table_constraints t
+    JOIN information_schema.check_constraints c ON c.constraint_schema = t.constraint_schema AND c.constraint_name = t.constraint_name
+    WHERE t.table_schema = ? AND t.table_name = ?""", row -> Map.entry(row.getString(1), row.getString(2)), name.schema(), name.name())
+                .forEach(check -> checks.put(check.getKey(), check.getValue()));
+        StandardCatalog catalog = new StandardCatalog(handle, this, name, shown);
+        return new Table(
+                name,
+                Catalog.label(this, name),
+                columns,
+                catalog.constraints("index_name", checks, columns),
+                catalog.hasTriggers() ? Set.of(Table.Trait.REWRITES_ROWS) : Set.of());
+    }
+
+    private Column column(ResultSet row, UnaryOperator<String> shown) throws SQLException {
+        String name = row.getString("column_name");
+        String declared = row.getString("declared");
+        String identity = row.getString("identity_generation");
+        String defaultSql = row.getString("column_default") == null
+                ? row.getString("domain_default")
+                : row.getString("column_default");
+        return new Column(
+                shown.apply(name),
+                quote(name),
+                type(declared),
+                declared,
+                declared,
+                row.getString("is_nullable").equals("NO"),
+                "NULL".equals(defaultSql) ? null : defaultSql,
+                identity == null
+                        ? FieldDef.Identity.NONE
+                        : identity.equals("ALWAYS") ? FieldDef.Identity.ALWAYS : FieldDef.Identity.BY_DEFAULT,
+                row.getString("generation_expression"),
+                identity != null
+                        ? name
+                        : defaultSql != null && defaultSql.startsWith("NEXT VALUE FOR ")
+                                ? defaultSql.substring("NEXT VALUE FOR ".length())
+                                : null,
+                0,
+                Set.of());
+    }
+
+    private static DataType type(String declared) {
+        if (declared.matches("(?s).* ARRAY(\\[\\d+])?")) {
+            DataType element = type(declared.substring(0, declared.lastIndexOf(" ARRAY")));
+            return element.kind() == FieldType.ARRAY ? element : DataType.arrayOf(element);
+        }
+        if (declared.startsWith("ENUM(")) {
+            return DataType.enumOf(StandardCatalog.labels(declared).stream()
+                    .map(label -> declared.contains("U&'") ? unescape(label) : label)
+                    .toList());
+        }
+        Matcher sizes = Pattern.compile("\\((\\d{1,9})(?:, ?(\\d+))?\\)").matcher(declared);
+        boolean sized = sizes.find();
+        int size = sized ? Integer.parseInt(sizes.group(1)) : DataType.UNBOUNDED;
+        return switch (declared.replaceAll("\\(.*\\)", "")) {
+            case "BOOLEAN" -> DataType.of(FieldType.BOOLEAN);
+            case "TINYINT" -> DataType.of(FieldType.BYTE);
+            case "SMALLINT" -> DataType.of(FieldType.SHORT);
+            case "INTEGER" -> DataType.of(FieldType.INT);
+            case "BIGINT" -> DataType.of(FieldType.LONG);
+            case "REAL" -> DataType.of(FieldType.FLOAT);
+            case "DOUBLE PRECISION", "FLOAT" -> DataType.of(sized && size <= 24 ? FieldType.FLOAT : FieldType.DOUBLE);
+            // A bare NUMERIC has scale 0 here, and H2 would round to that.
+            case "NUMERIC", "DECIMAL" ->
+                sized
+                        ? DataType.decimal(size, sizes.group(2) == null ? 0 : Integer.parseInt(sizes.group(2)))
+                        : DataType.of(FieldType.BIG_INTEGER);
+            case "DECFLOAT" ->
+                new DataType(FieldType.BIG_DECIMAL, DataType.UNBOUNDED, Math.max(size, 0), List.of(), null);
+            case "CHARACTER" -> DataType.of(FieldType.CHAR, sized ? size : 1);
+            case "CHARACTER VARYING", "VARCHAR_IGNORECASE", "CHARACTER LARGE OBJECT" ->
+                DataType.of(FieldType.STRING, size);
+            case "BINARY", "BINARY VARYING", "BINARY LARGE OBJECT" -> DataType.of(FieldType.BYTES, size);
+            case "DATE" -> DataType.of(FieldType.DATE);
+            case "TIME" -> temporal(FieldType.TIME, sized ? size : 0);
+            case "TIMESTAMP" -> temporal(FieldType.DATETIME, size);
+            case "TIMESTAMP WITH TIME ZONE" -> temporal(FieldType.INSTANT, size);
+            case "UUID" -> DataType.of(FieldType.UUID);
+            case "JSON" -> DataType.of(FieldType.JSON);
+            default -> DataType.of(FieldType.OTHER);
+        };
+    }
+
+    private static DataType temporal(FieldType kind, int digits) {
+        return DataType.of(kind, digits == 6 ? DataType.UNBOUNDED : digits);
+    }
+
+    private static String unescape(String label) {
+        return Pattern.compile("\\\\(\\\\|\\+\\p{XDigit}{6}|\\p{XDigit}{4})")
+                .matcher(label)
+                .replaceAll(code -> Matcher.quoteReplacement(
+                        code.group(1).equals("\\") ? "\\" : Character.toString(Integer.parseInt(code.group(1), 16))));
+    }
+
+    @Override
+    public String sqlType(DataType type, boolean inKey) {
+        String size = type.bounded() ? "(" + type.size() + ")" : "";
+        return switch (type.kind()) {
+            case STRING, OTHER -> "CHARACTER VARYING" + size;
+            case CHAR -> "CHARACTER" + size;
+            case BYTE -> "TINYINT";
+            case SHORT -> "SMALLINT";
+            case INT -> "INTEGER";
+            case LONG -> "BIGINT";
+            case FLOAT -> "REAL";
+            case DOUBLE -> "DOUBLE PRECISION";
+            case BIG_DECIMAL -> type.bounded() ? "NUMERIC(" + type.size() + ", " + type.scale() + ")" : "DECFLOAT";
+            case BIG_INTEGER -> "NUMERIC";
+            case TIME -> "TIME" + (type.bounded() ? size : "(6)");
+            case DATETIME -> "TIMESTAMP" + size;
+            case INSTANT -> "TIMESTAMP" + size + " WITH TIME ZONE";
+            case BYTES -> "BINARY VARYING" + size;
+            case ENUM -> type.labels().stream().map(this::literal).collect(joining(", ", "ENUM(", ")"));
+            case ARRAY -> sqlType(requireNonNull(type.element()), false) + " ARRAY";
+            case BOOLEAN, DATE, UUID, JSON -> type.kind().name();
+        };
+    }
+
+    @Override
+    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+        String before = Sql.list(
+                        handle,
+                        "SELECT setting_value FROM information_schema.settings WHERE setting_name = 'TIME ZONE'",
+                        row -> row.getString(1))
+                .get(0);
+        Sql.execute(handle, "SET TIME ZONE " + literal(zone.getId()));
+        return () -> Sql.execute(handle, "SET TIME ZONE " + literal(before));
+    }
+
+    @Override
+    public String defaultAsText(Column column) {
+        return column.type().kind() == FieldType.BYTES
+                ? "'0x' || RAWTOHEX(CAST(" + column.defaultSql() + " AS VARBINARY))"
+                : "CAST(CAST(" + column.defaultSql() + " AS "
+                        + (column.type().kind().isText() ? "VARCHAR" : column.baseType()) + ") AS VARCHAR)";
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        statement.setObject(position, bindable(column.type(), value));
+    }
+
+    @Override
+    public String placeholder(Column column) {
+        return column.type().kind() == FieldType.JSON ? "CAST(? AS JSON)" : "?";
+    }
+
+    private static @Nullable Object bindable(DataType type, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case FLOAT -> Float.valueOf(value.toString());
+            // As a string it would be stored as a JSON string.
+            case JSON -> value.toString().getBytes(UTF_8);
+            // H2 has no infinite dates, and refuses the word.
+            case DATE, DATETIME, INSTANT -> Values.infinity(value) != 0 ? Values.text(value) : value;
+            case ARRAY ->
+                ((List<?>) value)
+                        .stream()
+                                .map(element -> bindable(
+                                        element instanceof List ? type : requireNonNull(type.element()), element))
+                                .toArray();
+            default -> value;
+        };
+    }
+
+    @Override
+    public String differs(Column column, String stored, String value) {
+        return column.type().kind() == FieldType.STRING
+                ? "STRINGTOUTF8(" + stored + ") IS DISTINCT FROM STRINGTOUTF8(" + value + ")"
+                : Dialect.super.differs(column, stored, value);
+    }
+
+    @Override
+    public boolean batchMarksFailures() {
+        return true;
+    }
+
+    @Override
+    public @Nullable Refusal refusal(SQLException error, Table table) {
+        Code code = Refusal.codeOf(error.getSQLState());
+        if (code == null) {
+            return null;
+        }
+        String message = message(error);
+        // The names come first in the message; what follows them is the row's data.
+        String names = message.substring(message.indexOf('"') + 1)
+                .split(": | ON |\\(|\"$", 2)[0]
+                .replace("\"", "");
+        Constraint constraint = table.constraints().stream()
+                .filter(c -> Refusal.by(c).code() == code)
+                .filter(c -> (c.index() != null && (names.equals(c.index()) || names.endsWith("." + c.index())))
+                        || (c.kind() == Constraint.Kind.PRIMARY_KEY && names.contains("PRIMARY"))
+                        || (c.isUnique() && Catalog.shown(names).endsWith(c.name())))
+                .findFirst()
+                .orElse(null);
+        String column = table.columnNames().stream()
+                .filter(name -> names.equalsIgnoreCase(name)
+                        || (code == Code.TOO_LONG && fold(names).startsWith(fold(name) + " ")))
+                .findFirst()
+                .orElse(null);
+        return new Refusal(code, constraint, column, message);
+    }
+
+    @Override
+    public boolean isLockTimeout(SQLException error) {
+        return "HYT00".equals(error.getSQLState()) || "90131".equals(error.getSQLState());
+    }
+
+    @Override
+    public String message(SQLException error) {
+        String message = Dialect.super.message(error).replaceFirst("(; SQL statement:| \\[\\d+-\\d+]).*", "");
+        return "90020".equals(error.getSQLState())
+                ? "another process has the database open, and an embedded one allows only one"
+                : message;
+    }
+
+    @Override
+    public boolean advanceSequence(Handle handle, Table table, Column column, long largest) {
+        boolean identity = column.identity() != FieldDef.Identity.NONE;
+        boolean behind = identity
+                ? Sql.exists(
+                        handle,
+                        "SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND identity_increment > 0 AND identity_base <= ?",
+                        table.name().schema(),
+                        table.name().name(),
+                        column.sequence(),
+                        largest)
+                : Sql.exists(
+                        handle,
+                        "SELECT 1 FROM information_schema.sequences WHERE QUOTE_IDENT(sequence_schema) || '.' || QUOTE_IDENT(sequence_name) = ? AND increment > 0 AND base_value <= ?",
+                        column.sequence(),
+                        largest);
+        String owner = identity
+                ? "TABLE " + table.name().sql(this) + " ALTER COLUMN " + column.sql()
+                : "SEQUENCE " + column.sequence();
+        return !behind
+                || Sql.attempt(handle, () -> Sql.execute(handle, "ALTER " + owner + " RESTART WITH " + (largest + 1)));
+    }
+
+    /** COMMIT returns up to half a second before anything is written. Only an administrator may hurry that. */
+    @Override
+    public void makeDurable(Handle handle) {
+        Sql.attempt(handle, () -> Sql.execute(handle, "CHECKPOINT SYNC"));
+    }
+}

@@ -1,0 +1,332 @@
+package dev.tableload.internal.db.mariadb;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.db.Catalog;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.StandardCatalog;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.TableName;
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldDef;
+import dev.tableload.schema.FieldType;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** MariaDB, through JDBI batches. {@code LOAD DATA LOCAL} is not used: it clamps values and drops rows. */
+public final class MariaDbDialect implements Dialect {
+    private static final Pattern NAMED = Pattern.compile("for key '(.*)'$|CONSTRAINT `((?:[^`]|``)*)`");
+    private static final Pattern COLUMN = Pattern.compile("(?:[Cc]olumn|Field) (?:`.*`\\.)?['`](.*?)['`](?: |$)");
+
+    @Override
+    public String name() {
+        return "mariadb";
+    }
+
+    /** Bulk statements would hide how many rows each one changed. */
+    @Override
+    public Map<String, String> connectionDefaults(String url, Map<String, String> environment) {
+        Map<String, String> settings = new HashMap<>(
+                Map.of("allowLocalInfile", "false", "useBulkStmts", "false", "useBulkStmtsForInserts", "true"));
+        Optional.ofNullable(environment.get("MYSQL_PWD")).ifPresent(password -> settings.put("password", password));
+        return settings;
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String literal(String text) {
+        return Dialect.super.literal(text.replace("\\", "\\\\"));
+    }
+
+    /** The ledger serves the whole server, so a label always names the database. */
+    @Override
+    public @Nullable String defaultSchema() {
+        return null;
+    }
+
+    @Override
+    public List<TableName> tables(Handle handle, @Nullable String schema) {
+        return Sql.list(
+                handle,
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = COALESCE(?, DATABASE())",
+                row -> new TableName(row.getString(1), row.getString(2)),
+                schema);
+    }
+
+    @Override
+    public Table describe(Handle handle, TableName name) {
+        String label = Catalog.label(this, name);
+        for (String engine : Sql.list(
+                handle,
+                "SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e USING (engine) WHERE t.table_schema = ? AND t.table_name = ? AND e.savepoints <> 'YES'",
+                row -> row.getString(1),
+                name.schema(),
+                name.name())) {
+            throw new LoadException(label + " uses the engine " + engine
+                    + ", which cannot roll back, so a failed load would leave some of its rows; change it with ALTER TABLE "
+                    + label + " ENGINE=InnoDB");
+        }
+        if (Sql.exists(
+                handle,
+                "SELECT 1 FROM information_schema.views WHERE table_schema = ? AND table_name = ?",
+                name.schema(),
+                name.name())) {
+            throw new LoadException(label
+                    + " is a view, and MariaDB does not say whether its table can roll back; load the table itself");
+        }
+        Map<String, String> checks = new TreeMap<>();
+        Sql.list(
+                        handle,
+                        "SELECT constraint_name, check_clause FROM information_schema.check_constraints WHERE constraint_schema = ? AND table_name = ?",
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        name.schema(),
+                        name.name())
+                .forEach(check -> checks.put(check.getKey(), check.getValue()));
+        List<Column> columns = Sql.list(
+                handle,
+                "SELECT * FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
+                row -> column(row, checks),
+                name.schema(),
+                name.name());
+        StandardCatalog catalog = new StandardCatalog(handle, this, name, UnaryOperator.identity());
+        return new Table(
+                name,
+                label,
+                columns,
+                catalog.constraints("constraint_name", checks, columns),
+                catalog.hasTriggers() ? Set.of(Table.Trait.REWRITES_ROWS) : Set.of());
+    }
+
+    private Column column(ResultSet row, Map<String, String> checks) throws SQLException {
+        String name = row.getString("column_name");
+        // JSON is text with this check on it.
+        boolean json = checks.remove(name, "json_valid(" + quote(name) + ")");
+        String declared = json
+                ? "json"
+                : row.getString("column_type")
+                        .replaceFirst("^(smallint|mediumint|int|bigint)\\(\\d+\\)|^(tinyint)\\([34]\\)", "$1$2");
+        String defaultSql = row.getString("column_default");
+        return new Column(
+                name,
+                quote(name),
+                json ? DataType.of(FieldType.JSON) : type(row, declared),
+                declared,
+                declared,
+                row.getString("is_nullable").equals("NO"),
+                "NULL".equals(defaultSql) ? null : defaultSql,
+                row.getString("extra").contains("auto_increment")
+                        ? FieldDef.Identity.BY_DEFAULT
+                        : FieldDef.Identity.NONE,
+                row.getString("generation_expression"),
+                null,
+                0,
+                row.getString("privileges").contains("insert") ? Set.of() : Set.of(Column.Trait.NO_INSERT_PRIVILEGE));
+    }
+
+    /** An unsigned type is read as the next wider one; the server, in strict mode, refuses what is still out of range. */
+    private static DataType type(ResultSet row, String declared) throws SQLException {
+        boolean unsigned = declared.contains("unsigned");
+        int length = (int) Math.min(row.getLong("character_maximum_length"), Integer.MAX_VALUE);
+        int digits = row.getInt("datetime_precision") == 6 ? DataType.UNBOUNDED : row.getInt("datetime_precision");
+        return switch (row.getString("data_type")) {
+            case "tinyint" ->
+                DataType.of(
+                        declared.equals("tinyint(1)")
+                                ? FieldType.BOOLEAN
+                                : unsigned ? FieldType.SHORT : FieldType.BYTE);
+            case "smallint" -> DataType.of(unsigned ? FieldType.INT : FieldType.SHORT);
+            case "mediumint" -> DataType.of(FieldType.INT);
+            case "int" -> DataType.of(unsigned ? FieldType.LONG : FieldType.INT);
+            case "bigint", "bit" ->
+                declared.equals("bit(1)")
+                        ? DataType.of(FieldType.BOOLEAN)
+                        : DataType.of(declared.equals("bigint") ? FieldType.LONG : FieldType.BIG_INTEGER);
+            // FLOAT(7,2) rounds as a decimal does.
+            case "float", "double", "decimal" ->
+                declared.contains(",")
+                        ? DataType.decimal(row.getInt("numeric_precision"), row.getInt("numeric_scale"))
+                        : DataType.of(declared.startsWith("float") ? FieldType.FLOAT : FieldType.DOUBLE);
+            case "char" -> DataType.of(FieldType.CHAR, length);
+            case "varchar" -> DataType.of(FieldType.STRING, length);
+            case "tinytext", "text", "mediumtext", "longtext" -> DataType.of(FieldType.STRING);
+            case "binary", "varbinary" -> DataType.of(FieldType.BYTES, length);
+            case "tinyblob", "blob", "mediumblob", "longblob" -> DataType.of(FieldType.BYTES);
+            case "date" -> DataType.of(FieldType.DATE);
+            case "time" -> DataType.of(FieldType.TIME, digits);
+            case "datetime" -> DataType.of(FieldType.DATETIME, digits);
+            case "timestamp" -> DataType.of(FieldType.INSTANT, digits);
+            case "uuid" -> DataType.of(FieldType.UUID);
+            case "enum" ->
+                DataType.enumOf(StandardCatalog.labels(declared).stream()
+                        .map(label -> label.replace("\\\\", "\\"))
+                        .toList());
+            default -> DataType.of(FieldType.OTHER);
+        };
+    }
+
+    @Override
+    public String sqlType(DataType type, boolean inKey) {
+        String digits = type.size() == 0 ? "" : "(" + (type.bounded() ? type.size() : 6) + ")";
+        return switch (type.kind()) {
+            case STRING, OTHER ->
+                type.bounded() && type.size() <= 4000
+                        ? "varchar(" + type.size() + ")"
+                        : inKey ? "varchar(255)" : "longtext";
+            case CHAR -> "char(" + type.size() + ")";
+            case BOOLEAN -> "tinyint(1)";
+            case BYTE -> "tinyint";
+            case SHORT -> "smallint";
+            case LONG -> "bigint";
+            case BIG_DECIMAL -> type.bounded() ? "decimal(" + type.size() + "," + type.scale() + ")" : "decimal(65,30)";
+            case BIG_INTEGER -> "decimal(65,0)";
+            case TIME -> "time" + digits;
+            case DATETIME -> "datetime" + digits;
+            case INSTANT -> "timestamp" + digits;
+            case BYTES -> type.bounded() ? "varbinary(" + type.size() + ")" : inKey ? "varbinary(255)" : "longblob";
+            case ENUM -> type.labels().stream().map(this::literal).collect(joining(",", "enum(", ")"));
+            case JSON, ARRAY -> "json";
+            case INT, FLOAT, DOUBLE, DATE, UUID -> type.kind().name().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    @Override
+    public String identityClause(FieldDef.Identity identity) {
+        return "AUTO_INCREMENT";
+    }
+
+    @Override
+    public String tableOptions() {
+        return " ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin";
+    }
+
+    /** Strict, so that nothing is clamped, and an id of 0 is stored as 0. In UTC, because zone names may not be installed. */
+    @Override
+    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+        if (!borrowed) {
+            Sql.execute(handle, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        }
+        List<String> before = Sql.list(
+                        handle, "SELECT @@sql_mode, @@time_zone", row -> List.of(row.getString(1), row.getString(2)))
+                .get(0);
+        String set = "SET SESSION sql_mode = ?, time_zone = ?";
+        Sql.update(
+                handle,
+                set,
+                "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION",
+                "+00:00");
+        return () -> Sql.update(handle, set, before.get(0), before.get(1));
+    }
+
+    @Override
+    public String defaultAsText(Column column) {
+        FieldType kind = column.type().kind();
+        // A timestamp's default is shown in the session's zone, and bytes have no text; leave those to the insert.
+        return kind == FieldType.INSTANT || kind == FieldType.BYTES
+                ? "NULL"
+                : "CAST(" + column.defaultSql() + " AS CHAR)";
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        if (value instanceof Double number && Double.isFinite(number)) {
+            statement.setDouble(
+                    position, column.type().kind() == FieldType.FLOAT ? Float.parseFloat(number.toString()) : number);
+        } else if (value == null
+                || value instanceof Long
+                || value instanceof BigDecimal
+                || value instanceof Boolean
+                || value instanceof byte[]) {
+            statement.setObject(position, value);
+        }
+        // As text, so that the driver applies no time zone.
+        else {
+            statement.setString(
+                    position, value instanceof Instant ? Values.text(value).replace("Z", "") : Values.text(value));
+        }
+    }
+
+    @Override
+    public String overridingIdentity() {
+        return "";
+    }
+
+    @Override
+    public String differs(Column column, String stored, String value) {
+        boolean text = column.type().kind().isText() || column.type().kind() == FieldType.JSON;
+        return text
+                ? "NOT (BINARY CONVERT(" + stored + " USING utf8mb4) <=> BINARY " + value + ")"
+                : "NOT (" + stored + " <=> " + value + ")";
+    }
+
+    /** By error number: one SQLSTATE covers duplicates, orphans and failed checks alike. */
+    @Override
+    public @Nullable Refusal refusal(SQLException error, Table table) {
+        Code code = switch (error.getErrorCode()) {
+            case 1062, 1586 -> Code.DUPLICATE;
+            case 1216, 1217, 1451, 1452 -> Code.FOREIGN_KEY;
+            case 4025 -> Code.CHECK;
+            case 1048 -> Code.MISSING;
+            case 1265, 1366 -> Code.INVALID;
+            case 1644, 1526 -> Code.DATABASE;
+            // AUTO_INCREMENT has run out.
+            case 167, 1467 -> null;
+            default -> Refusal.codeOf(error.getSQLState());
+        };
+        if (code == null) {
+            return null;
+        }
+        String message = message(error);
+        Matcher named = NAMED.matcher(message);
+        String name = named.find()
+                ? requireNonNullElse(named.group(1), "")
+                        + requireNonNullElse(named.group(2), "").replace("``", "`")
+                : "";
+        Constraint constraint = table.constraints().stream()
+                .filter(c -> Refusal.by(c).code() == code
+                        && (name.equals(c.name()) || name.equals(table.name().name() + "." + c.name())))
+                .findFirst()
+                .orElse(null);
+        Matcher column = COLUMN.matcher(message);
+        return new Refusal(
+                code, constraint, column.find() ? column.group(1) : null, message.replaceFirst(" at row \\d+$", ""));
+    }
+
+    @Override
+    public boolean isLockTimeout(SQLException error) {
+        return error.getErrorCode() == 1205;
+    }
+
+    @Override
+    public String message(SQLException error) {
+        return Dialect.super.message(error).replaceFirst("^.*?\\(conn=\\d+\\) ", "");
+    }
+}

@@ -1,0 +1,5 @@
+/** MariaDB. */
+@NullMarked
+package dev.tableload.internal.db.mariadb;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,222 @@
+package dev.tableload.internal.db.postgres;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.read.Bytes;
+import dev.tableload.internal.read.Cell;
+import dev.tableload.schema.FieldType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/** Tuned code: COPY's binary format. The stream carries no types, so each value must have exactly its column's form. */
+final class BinaryCopy implements CopyFormat {
+    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    /** PostgreSQL counts from the year 2000. */
+    private static final long EPOCH_DAYS = 10_957;
+
+    private static final long EPOCH_MICROS = EPOCH_DAYS * 86_400_000_000L;
+    /** Room for any value of fixed size, with its length. */
+    private static final int ROOM = 32;
+
+    private static final int[] PADDING = {1, 1000, 100, 10};
+
+    private enum Form {
+        BOOLEAN,
+        INT2,
+        INT4,
+        INT8,
+        DATE,
+        TIMESTAMP,
+        UUID,
+        NUMERIC,
+        BYTES,
+        JSONB
+    }
+
+    private final Form[] forms;
+    private final int[] elementIds;
+
+    BinaryCopy(List<Column> columns) {
+        this.forms = columns.stream().map(BinaryCopy::form).toArray(Form[]::new);
+        this.elementIds = columns.stream().mapToInt(Column::elementId).toArray();
+    }
+
+    private static Form form(Column column) {
+        return switch (requireNonNullElse(column.type().element(), column.type())
+                .kind()) {
+            case BOOLEAN -> Form.BOOLEAN;
+            case BYTE, SHORT -> Form.INT2;
+            case INT, FLOAT -> Form.INT4;
+            case LONG, DOUBLE, TIME -> Form.INT8;
+            case DATE -> Form.DATE;
+            case DATETIME, INSTANT -> Form.TIMESTAMP;
+            case UUID -> Form.UUID;
+            case BIG_DECIMAL, BIG_INTEGER -> Form.NUMERIC;
+            default ->
+                column.type().kind() != FieldType.ENUM && column.baseType().matches("jsonb(\\[])?")
+                        ? Form.JSONB
+                        : Form.BYTES;
+        };
+    }
+
+    @Override
+    public String options() {
+        return " (FORMAT binary)";
+    }
+
+    @Override
+    public byte[] header() {
+        return Arrays.copyOf("PGCOPY\n\377\r\n".getBytes(ISO_8859_1), 19);
+    }
+
+    @Override
+    public byte[] trailer() {
+        return new byte[] {-1, -1};
+    }
+
+    @Override
+    public void encode(Vector[] vectors, int row, Bytes out) {
+        SHORTS.set(out.reserve(2), out.size, (short) vectors.length);
+        out.size += 2;
+        for (int i = 0; i < vectors.length; i++) {
+            if (elementIds[i] == 0 || !vectors[i].has(row)) {
+                value(forms[i], vectors[i], row, out);
+            } else {
+                array(forms[i], elementIds[i], vectors[i], row, out);
+            }
+        }
+    }
+
+    @Override
+    public void prefix(String ascii, byte[] encoded, int from, int to, Bytes out) {
+        SHORTS.set(out.reserve(2), out.size, (short) (forms.length + 1));
+        out.size += 2;
+        integer(ascii.length(), out);
+        out.append(ascii);
+        out.append(encoded, from + 2, to);
+    }
+
+    private static void value(Form form, Vector vector, int row, Bytes out) {
+        if (!vector.has(row)) {
+            integer(-1, out);
+            return;
+        }
+        long value = vector.values[row];
+        int text = form == Form.BYTES || form == Form.JSONB ? Cell.to(value) - Cell.from(value) : 0;
+        byte[] bytes = out.reserve(ROOM + text);
+        int at = out.size + 4;
+        // Every fixed form is written as eight bytes, of which the next value overwrites the spare ones.
+        int length = 8;
+        switch (form) {
+            case BOOLEAN -> {
+                value <<= 56;
+                length = 1;
+            }
+            case INT2 -> {
+                value <<= 48;
+                length = 2;
+            }
+            case INT4 -> {
+                value <<= 32;
+                length = 4;
+            }
+            case INT8 -> {}
+            case DATE -> {
+                value = isInfinite(value) ? value : (value - EPOCH_DAYS) << 32;
+                length = 4;
+            }
+            case TIMESTAMP -> value -= isInfinite(value) ? 0 : EPOCH_MICROS;
+            case UUID -> {
+                LONGS.set(bytes, at + 8, vector.extra[row]);
+                length = 16;
+            }
+            case NUMERIC -> {
+                numeric(vector, row, out);
+                return;
+            }
+            case BYTES, JSONB -> {
+                int version = form == Form.JSONB ? 1 : 0;
+                INTS.set(bytes, at - 4, text + version);
+                bytes[at] = 1;
+                System.arraycopy(vector.bytes.array, Cell.from(value), bytes, at + version, text);
+                out.size = at + version + text;
+                return;
+            }
+        }
+        INTS.set(bytes, at - 4, length);
+        LONGS.set(bytes, at, value);
+        out.size = at + length;
+    }
+
+    private static boolean isInfinite(long value) {
+        return value == Long.MAX_VALUE || value == Long.MIN_VALUE;
+    }
+
+    private static void integer(int value, Bytes out) {
+        INTS.set(out.reserve(4), out.size, value);
+        out.size += 4;
+    }
+
+    /** Digits in base 10,000, aligned at the point. The server drops those that are zero at either end. */
+    private static void numeric(Vector vector, int row, Bytes out) {
+        long unscaled = vector.values[row];
+        int scale = (int) vector.extra[row];
+        if (scale == Vector.BIG || Math.abs(unscaled) > Long.MAX_VALUE / 1000) {
+            bigNumeric((BigDecimal) requireNonNull(vector.get(row)), out);
+            return;
+        }
+        long rest = Math.abs(unscaled) * PADDING[scale & 3];
+        int count = rest < 10_000 ? 1 : rest < 100_000_000 ? 2 : rest < 1_000_000_000_000L ? 3 : 5;
+        int at = numericHeader(count, scale, unscaled < 0, out);
+        for (int i = count - 1; i >= 0; i--, rest /= 10_000) {
+            SHORTS.set(out.array, at + 2 * i, (short) (rest % 10_000));
+        }
+    }
+
+    private static void bigNumeric(BigDecimal value, Bytes out) {
+        String digits = value.unscaledValue().abs() + "0".repeat(-value.scale() & 3);
+        int count = (digits.length() + 3) / 4;
+        int at = numericHeader(count, value.scale(), value.signum() < 0, out);
+        for (int i = count - 1, end = digits.length(); i >= 0; i--, end -= 4) {
+            SHORTS.set(out.array, at + 2 * i, (short) Integer.parseInt(digits, Math.max(0, end - 4), end, 10));
+        }
+    }
+
+    /** Gives the place of the first digit. */
+    private static int numericHeader(int count, int scale, boolean negative, Bytes out) {
+        byte[] bytes = out.reserve(12 + 2 * count);
+        int at = out.size;
+        long weight = count - 1L - (scale + 3) / 4;
+        INTS.set(bytes, at, 8 + 2 * count);
+        LONGS.set(bytes, at + 4, (long) count << 48 | (weight & 0xFFFF) << 32 | (negative ? 0x4000L << 16 : 0) | scale);
+        out.size = at + 12 + 2 * count;
+        return at + 12;
+    }
+
+    private static void array(Form form, int elementId, Vector vector, int row, Bytes out) {
+        int[] dimensions = (int[]) requireNonNull(vector.objects[row]);
+        int start = out.size;
+        integer(0, out);
+        integer(dimensions.length, out);
+        integer(0, out);
+        integer(elementId, out);
+        for (int length : dimensions) {
+            integer(length, out);
+            integer(1, out);
+        }
+        for (int i = Cell.from(vector.values[row]); i < Cell.to(vector.values[row]); i++) {
+            value(form, requireNonNull(vector.elements), i, out);
+        }
+        INTS.set(out.array, start, out.size - start - 4);
+    }
+}

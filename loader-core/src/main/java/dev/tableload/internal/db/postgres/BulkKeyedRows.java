@@ -1,0 +1,118 @@
+package dev.tableload.internal.db.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.KeyedRows;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Target;
+import dev.tableload.internal.read.Bytes;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a batch's keys with one query, and updates through a temporary table. {@code ON CONFLICT} will not do: it fails on
+ * a key that comes twice, and tests NOT NULL on columns that an update leaves alone.
+ */
+final class BulkKeyedRows extends KeyedRows {
+    private static final String STAGE = "pg_temp.tableload_stage";
+    private static final int WORTH_STAGING = 100;
+
+    private final Probe probe;
+    private final CopyFormat format;
+    private final String table;
+    private @Nullable Boolean mayStage;
+
+    BulkKeyedRows(Handle handle, Dialect dialect, Target target) {
+        super(handle, dialect, target);
+        this.probe = new Probe(handle, target, Map.of());
+        this.format = CopyFormat.of(target);
+        this.table = target.table().name().sql(dialect);
+    }
+
+    private List<String> keyColumns() {
+        return target.keyPlaces().stream()
+                .map(place -> target.columns().get(place).sql())
+                .toList();
+    }
+
+    @Override
+    public BitSet existing(Batch batch, int[] rows) {
+        return probe.present(batch, rows, target.keyPlaces(), table, keyColumns());
+    }
+
+    @Override
+    public long updateAll(Batch batch, int[] rows) {
+        if (mayStage == null) {
+            mayStage = Sql.exists(handle, "SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')");
+        }
+        if (rows.length < WORTH_STAGING || !mayStage || target.updatable().isEmpty()) {
+            return update(batch, rows);
+        }
+        Sql.execute(
+                handle,
+                "CREATE TEMP TABLE " + STAGE + " (\"#\" text, "
+                        + target.columns().stream()
+                                .map(column -> column.sql() + " " + column.baseType())
+                                .collect(joining(", "))
+                        + ") ON COMMIT DROP");
+        Set<String> patterns = stage(batch, rows);
+        StringJoiner set = new StringJoiner(", ");
+        StringJoiner differs = new StringJoiner(" OR ");
+        for (int i = 0; i < target.updatable().size(); i++) {
+            int place = i;
+            Column column = target.columns().get(target.updatable().get(i));
+            String value = patterns.stream().allMatch(actions -> actions.charAt(place) == TAKE)
+                    ? "s." + column.sql()
+                    : "CASE substr(s.\"#\", " + (i + 1) + ", 1) WHEN '" + TAKE + "' THEN s." + column.sql() + " WHEN '"
+                            + KEEP + "' THEN t." + column.sql() + " END";
+            set.add(column.sql() + " = " + value);
+            differs.add(dialect.differs(column, "t." + column.sql(), value));
+        }
+        // Any other join reads the whole table for each batch.
+        Sql.execute(handle, "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
+        long changed = Sql.execute(
+                handle,
+                "UPDATE " + table + " t SET " + set + " FROM " + STAGE + " s WHERE "
+                        + keyColumns().stream()
+                                .map(key -> "t." + key + " = s." + key)
+                                .collect(joining(" AND ")) + " AND (" + differs + ")");
+        Sql.execute(
+                handle,
+                "DROP TABLE " + STAGE + "; SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT");
+        return changed;
+    }
+
+    /** Copies the rows, each with what to do to its columns, and gives the patterns of those actions. */
+    private Set<String> stage(Batch batch, int[] rows) {
+        if (!batch.isEncoded) {
+            format.encode(batch, target);
+        }
+        Vector[] vectors = target.vectors(batch);
+        Set<String> patterns = new HashSet<>();
+        CopyStream stream = new CopyStream(handle, STAGE, format);
+        try {
+            Bytes line = new Bytes();
+            for (int row : rows) {
+                String actions = actions(vectors, row);
+                patterns.add(actions);
+                line.size = 0;
+                format.prefix(actions, batch.encoded.array, batch.offsets[row], batch.offsets[row + 1], line);
+                stream.write(line.array, 0, line.size);
+            }
+            stream.end();
+            return patterns;
+        } finally {
+            stream.cancel();
+        }
+    }
+}

@@ -1,0 +1,285 @@
+package dev.tableload.internal.db.postgres;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.InsertWriter;
+import dev.tableload.internal.db.KeyedRows;
+import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.RowWriter;
+import dev.tableload.internal.db.Screen;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.TableName;
+import dev.tableload.internal.db.Target;
+import dev.tableload.internal.text.Values;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
+import dev.tableload.spec.WriteMethod;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL. It sets nothing beyond a transaction, so it works through PgBouncer's transaction pooling. */
+public final class PostgresDialect implements Dialect {
+    @Override
+    public String name() {
+        return "postgresql";
+    }
+
+    /** The driver reads .pgpass, but not these variables. */
+    @Override
+    public Map<String, String> connectionDefaults(String url, Map<String, String> environment) {
+        Map<String, String> settings =
+                new HashMap<>(Map.of("ApplicationName", "tableload", "tcpKeepAlive", "true", "prepareThreshold", "0"));
+        Map.of("PGUSER", "user", "PGPASSWORD", "password")
+                .forEach((variable, key) ->
+                        Optional.ofNullable(environment.get(variable)).ifPresent(value -> settings.put(key, value)));
+        return settings;
+    }
+
+    @Override
+    public String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String defaultSchema() {
+        return "public";
+    }
+
+    @Override
+    public List<TableName> tables(Handle handle, @Nullable String schema) {
+        return Sql.list(
+                handle,
+                "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind IN ('r', 'p', 'v', 'f') AND "
+                        + (schema == null
+                                ? "pg_table_is_visible(c.oid) AND n.nspname <> ?"
+                                : "lower(n.nspname) = lower(?)"),
+                row -> new TableName(row.getString(1), row.getString(2)),
+                requireNonNullElse(schema, "pg_catalog"));
+    }
+
+    @Override
+    public Table describe(Handle handle, TableName name) {
+        return new PostgresCatalog(handle, this).describe(name);
+    }
+
+    @Override
+    public String sqlType(DataType type, boolean inKey) {
+        String size = type.bounded() ? "(" + type.size() + ")" : "";
+        return switch (type.kind()) {
+            case STRING -> type.bounded() ? "character varying" + size : "text";
+            case ENUM, OTHER -> "text";
+            case CHAR -> "character" + size;
+            case BYTE, SHORT -> "smallint";
+            case INT -> "integer";
+            case LONG -> "bigint";
+            case FLOAT -> "real";
+            case DOUBLE -> "double precision";
+            case BIG_DECIMAL, BIG_INTEGER ->
+                type.bounded() ? "numeric(" + type.size() + "," + type.scale() + ")" : "numeric";
+            case TIME -> "time" + size + " without time zone";
+            case DATETIME -> "timestamp" + size + " without time zone";
+            case INSTANT -> "timestamp" + size + " with time zone";
+            case BYTES -> "bytea";
+            case JSON -> "jsonb";
+            case ARRAY -> sqlType(requireNonNull(type.element()), false) + "[]";
+            case BOOLEAN, DATE, UUID -> type.kind().name().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    @Override
+    public String generatedClause(String expression) {
+        return Dialect.super.generatedClause(expression) + " STORED";
+    }
+
+    @Override
+    public boolean ddlCommits() {
+        return false;
+    }
+
+    /**
+     * The driver sends the JVM's zone, which defaults must not depend on. A notice for each row would pile up in the driver.
+     * A plan made while the table is small would scan all of it for each key, and the cost that forbids that would start JIT.
+     */
+    @Override
+    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+        // PostgreSQL reads a bare offset with the opposite sign.
+        String name = zone.normalized() instanceof ZoneOffset offset
+                ? (offset.getTotalSeconds() == 0 ? "UTC" : "UTC" + ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds()))
+                : zone.getId();
+        Map<String, String> settings = Map.of(
+                "TimeZone",
+                name,
+                "client_min_messages",
+                "error",
+                "enable_seqscan",
+                "off",
+                "jit",
+                "off",
+                "extra_float_digits",
+                "3");
+        Map<String, String> before = new HashMap<>();
+        if (borrowed) {
+            settings.keySet()
+                    .forEach(key -> before.put(
+                            key,
+                            Sql.list(handle, "SELECT current_setting(?)", row -> row.getString(1), key)
+                                    .get(0)));
+        }
+        Sql.execute(
+                handle,
+                (borrowed ? "" : "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ") + setLocal(settings)
+                        + "SET CONSTRAINTS ALL IMMEDIATE");
+        return () -> {
+            if (borrowed) {
+                Sql.execute(handle, setLocal(before));
+            }
+        };
+    }
+
+    private String setLocal(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .map(setting -> "SET LOCAL " + setting.getKey() + " = " + literal(setting.getValue()) + "; ")
+                .collect(joining());
+    }
+
+    /** Text is not cast to its column's type, because that would cut a long value where an insert refuses it. */
+    @Override
+    public String defaultAsText(Column column) {
+        String value = column.defaultSql() != null
+                ? "(" + column.defaultSql() + ")"
+                : "nextval(" + literal(requireNonNull(column.sequence())) + ")";
+        return (column.type().kind().isText() ? value : "CAST(" + value + " AS " + column.baseType() + ")") + "::text";
+    }
+
+    /** A value goes as text of no stated type, which the server reads as the column's. */
+    @Override
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        if (value == null) {
+            statement.setNull(position, Types.OTHER);
+        } else {
+            statement.setObject(position, Values.text(value), Types.OTHER);
+        }
+    }
+
+    /** Some types have no equality, and some call different values equal; their text has neither fault. */
+    @Override
+    public String differs(Column column, String stored, String value) {
+        boolean exact = column.is(Column.Trait.BYTEWISE)
+                || (column.type().kind() == FieldType.BIG_DECIMAL
+                        && column.type().bounded())
+                || column.type().kind() == FieldType.DOUBLE
+                || column.type().kind() == FieldType.FLOAT;
+        return exact
+                ? stored + " IS DISTINCT FROM " + value
+                : stored + "::text COLLATE \"C\" IS DISTINCT FROM CAST(" + value + " AS " + column.baseType()
+                        + ")::text COLLATE \"C\"";
+    }
+
+    @Override
+    public String jsonPlaceholder() {
+        return "CAST(? AS jsonb)";
+    }
+
+    @Override
+    public boolean checksEachRow() {
+        return false;
+    }
+
+    @Override
+    public @Nullable Refusal refusal(SQLException error, Table table) {
+        return PostgresErrors.refusal(error, table);
+    }
+
+    @Override
+    public String message(SQLException error) {
+        return PostgresErrors.message(error);
+    }
+
+    @Override
+    public RowWriter inserter(Handle handle, Target target, @Nullable WriteMethod method, Spelling spelling) {
+        InsertWriter inserts = new InsertWriter(handle, this, target);
+        return method == WriteMethod.INSERT || target.table().is(Table.Trait.NO_COPY)
+                ? inserts
+                : new CopyWriter(handle, this, target, inserts, spelling);
+    }
+
+    @Override
+    public KeyedRows keyedRows(Handle handle, Target target) {
+        return new BulkKeyedRows(handle, this, target);
+    }
+
+    @Override
+    public Optional<Screen> screen(Handle handle, Target target) {
+        return PostgresScreen.of(handle, target, ScreenCatalog.read(handle, this, target.table()), Set.of());
+    }
+
+    @Override
+    public Optional<Rebuild> dropUpkeep(Handle handle, List<Target> targets, Rebuild.Scope scope) {
+        return DroppedUpkeep.drop(handle, this, targets, scope);
+    }
+
+    @Override
+    public Runnable lockForReplace(Handle handle, Table table) {
+        Sql.execute(
+                handle, "LOCK TABLE " + table.name().sql(this) + " IN EXCLUSIVE MODE; SET LOCAL row_security = off");
+        return () -> Sql.execute(handle, "SET LOCAL row_security = on");
+    }
+
+    @Override
+    public void defer(Handle handle, Table table, Constraint constraint, boolean deferred) {
+        Sql.execute(
+                handle,
+                "SET CONSTRAINTS " + quote(table.name().schema()) + "." + quote(constraint.name())
+                        + (deferred ? " DEFERRED" : " IMMEDIATE"));
+    }
+
+    @Override
+    public boolean advanceSequence(Handle handle, Table table, Column column, long largest) {
+        return Sql.attempt(
+                handle,
+                () -> Sql.list(
+                        handle,
+                        "SELECT setval(s.seqrelid, ?) FROM pg_sequence s, " + column.sequence()
+                                + " v WHERE s.seqrelid = ?::regclass AND s.seqincrement > 0 AND ? >= v.last_value",
+                        row -> true,
+                        largest,
+                        column.sequence(),
+                        largest));
+    }
+
+    @Override
+    public boolean allowsWriters() {
+        return true;
+    }
+
+    @Override
+    public boolean blocksOthers(Handle handle) {
+        return Sql.exists(
+                handle, "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))");
+    }
+
+    @Override
+    public void commitLazily(Handle handle) {
+        Sql.execute(handle, "SET LOCAL synchronous_commit = off");
+    }
+}

@@ -1,0 +1,188 @@
+package dev.tableload.internal.db.postgres;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Rows;
+import dev.tableload.internal.db.Screen;
+import dev.tableload.internal.db.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Has the server name the rows that break a constraint. It is sent only the columns that a constraint reads, and only
+ * their distinct values. One pass in file order then settles all unique keys together, because a row that is refused
+ * for any reason claims none of its keys.
+ */
+final class PostgresScreen implements Screen {
+    /** Parents that are known to exist, while they are locked: one bit for each number below this. */
+    private static final int KNOWN_PARENTS = 1 << 26;
+
+    /**
+     * What one constraint says about a batch.
+     *
+     * @param groups for each row, the first row with the same values, or the same key; -1 where the constraint does not apply
+     * @param failing the groups that fail a check, are in the table already, or have no parent
+     */
+    private record Finding(Constraint constraint, int[] groups, BitSet failing, BitSet claimed) {
+        boolean fails(int row) {
+            return groups[row] >= 0 && failing.get(groups[row]);
+        }
+    }
+
+    private final Target target;
+    private final Probe probe;
+    private final List<ScreenCatalog.Rule> rules;
+    private final Map<String, BitSet> knownParents = new HashMap<>();
+
+    private PostgresScreen(Target target, Probe probe, List<ScreenCatalog.Rule> rules, Set<String> dropped) {
+        this.target = target;
+        this.probe = probe;
+        this.rules = rules;
+        dropped.forEach(name -> knownParents.put(name, new BitSet()));
+    }
+
+    /** {@code dropped} names the foreign keys that this must stand in for. */
+    static Optional<Screen> of(Handle handle, Target target, ScreenCatalog catalog, Set<String> dropped) {
+        List<ScreenCatalog.Rule> rules = catalog.rules().stream()
+                .filter(rule -> target.places(rule.reads()) != null
+                        && !rule.reads().isEmpty()
+                        // A parent in the same table may be in the same batch, which no query of the table shows.
+                        && !target.table().name().equals(rule.constraint().parent()))
+                .toList();
+        return rules.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new PostgresScreen(target, new Probe(handle, target, catalog.collations()), rules, dropped));
+    }
+
+    @Override
+    public List<Verdict> judge(Batch batch, int[] rows) {
+        Finding[] findings =
+                rules.stream().map(rule -> examine(rule, batch, rows)).toArray(Finding[]::new);
+        List<Verdict> verdicts = new ArrayList<>();
+        for (int row : rows) {
+            Finding first = null;
+            boolean certain = false;
+            for (Finding finding : findings) {
+                boolean fails = finding.fails(row);
+                certain |= fails;
+                if (first == null
+                        && (fails || (finding.groups[row] >= 0 && finding.claimed.get(finding.groups[row])))) {
+                    first = finding;
+                }
+            }
+            if (first != null) {
+                verdicts.add(new Verdict(row, Refusal.by(first.constraint), certain));
+            }
+            for (int i = 0; first == null && i < findings.length; i++) {
+                if (findings[i].groups[row] >= 0 && findings[i].constraint.isUnique()) {
+                    findings[i].claimed.set(findings[i].groups[row]);
+                }
+            }
+        }
+        return verdicts;
+    }
+
+    private Finding examine(ScreenCatalog.Rule rule, Batch batch, int[] all) {
+        Constraint constraint = rule.constraint();
+        List<Integer> places = requireNonNull(target.places(rule.reads()));
+        Vector[] vectors = target.vectors(batch, places);
+        boolean byColumns = constraint.kind() != Constraint.Kind.CHECK && constraint.plain();
+        // A null passes a plain key. A value that the server has yet to supply cannot be judged.
+        int[] rows = Rows.where(
+                all,
+                row -> byColumns
+                        ? Rows.isComplete(vectors, row)
+                        : !batch.needsDefaults
+                                || Arrays.stream(vectors).noneMatch(vector -> vector.state(row) == Vector.DEFAULT));
+        int[] firsts = Rows.firstWithSameValues(vectors, rows, batch.size());
+        int[] distinct = Rows.where(rows, row -> firsts[row] == row);
+        int[] groups = new int[batch.size()];
+        Arrays.fill(groups, -1);
+        BitSet failing = new BitSet();
+        boolean serverGroups = constraint.isUnique()
+                && !(byColumns
+                        && places.stream()
+                                .allMatch(place -> target.columns().get(place).is(Column.Trait.BYTEWISE)));
+        if (serverGroups) {
+            for (int[] found : probe.query(batch, distinct, places, keysQuery(rule), row ->
+                    new int[] {row.getInt(1), row.getInt(2), row.getBoolean(3) ? 1 : 0})) {
+                groups[found[0]] = found[1];
+                failing.set(found[1], found[2] == 1);
+            }
+        } else if (constraint.isUnique()) {
+            failing = probe.present(batch, distinct, places, rule.table(), rule.expressions());
+        } else if (constraint.parent() != null) {
+            failing = orphans(rule, batch, distinct, places);
+        } else {
+            probe.query(
+                            batch,
+                            distinct,
+                            places,
+                            "SELECT \"#\" FROM given WHERE NOT ("
+                                    + rule.expressions().get(0) + ")",
+                            row -> row.getInt(1))
+                    .forEach(failing::set);
+        }
+        for (int row : rows) {
+            groups[row] = serverGroups ? groups[firsts[row]] : firsts[row];
+        }
+        return new Finding(constraint, groups, failing, new BitSet());
+    }
+
+    private BitSet orphans(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {
+        Vector vector = target.vectors(batch, places)[0];
+        BitSet known = places.size() == 1 && vector.kind.isWhole()
+                ? knownParents.get(rule.constraint().name())
+                : null;
+        IntPredicate small = row -> vector.values[row] >= 0 && vector.values[row] < KNOWN_PARENTS;
+        int[] asked = known == null
+                ? rows
+                : Rows.where(rows, row -> !small.test(row) || !known.get((int) vector.values[row]));
+        BitSet present = probe.present(batch, asked, places, rule.table(), rule.expressions());
+        BitSet orphans = new BitSet();
+        for (int row : asked) {
+            if (!present.get(row)) {
+                orphans.set(row);
+            } else if (known != null && small.test(row)) {
+                known.set((int) vector.values[row]);
+            }
+        }
+        return orphans;
+    }
+
+    /** For each row that an index would hold: the first row with an equal key, and whether the table has that key. */
+    private static String keysQuery(ScreenCatalog.Rule rule) {
+        List<String> keys = rule.expressions();
+        Function<IntFunction<String>, Stream<String>> each =
+                part -> IntStream.range(0, keys.size()).mapToObj(part);
+        String predicate = "(" + requireNonNullElse(rule.predicate(), "true") + ")";
+        return "SELECT \"#\", min(\"#\") OVER (PARTITION BY "
+                + each.apply(i -> "\"#" + i + "\"").collect(joining(", ")) + "), EXISTS (SELECT FROM " + rule.table()
+                + " WHERE " + predicate
+                + each.apply(i -> " AND (" + keys.get(i) + ") = k.\"#" + i + "\"")
+                        .collect(joining()) + " OFFSET 0) FROM (SELECT \"#\""
+                + each.apply(i -> ", (" + keys.get(i) + ") AS \"#" + i + "\"").collect(joining()) + " FROM given WHERE "
+                + predicate + ") k WHERE true"
+                + each.apply(i -> " AND \"#" + i + "\" IS NOT NULL").collect(joining());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.tableload.internal.db.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Target;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+
+/** Asks the server about some columns of a batch's rows, without writing them. */
+record Probe(Handle handle, Target target, Map<String, String> collations) {
+    private static final Pattern QUESTION_MARKS = Pattern.compile("'[^']*'|\"[^\"]*\"|\\?");
+
+    /** Doubles the question marks that are operators, which the driver would take for parameters. */
+    static String escape(String sql) {
+        return QUESTION_MARKS.matcher(sql).replaceAll(found -> found.group().equals("?") ? "??" : "$0");
+    }
+
+    /**
+     * Runs a query over {@code given}: the rows, with these columns under their own names and types, and their number in
+     * the batch as {@code "#"}.
+     */
+    <T> List<T> query(Batch batch, int[] rows, List<Integer> places, String sql, Sql.Mapper<T> mapper) {
+        List<Object> arrays = new ArrayList<>(List.of(rows));
+        StringBuilder select = new StringBuilder("SELECT u.n AS \"#\"");
+        StringBuilder unnest = new StringBuilder("unnest(?::int[]");
+        StringBuilder names = new StringBuilder("u(n");
+        for (int place : places) {
+            Column column = target.columns().get(place);
+            Vector vector = batch.vectors[target.slots().get(place)];
+            arrays.add(Arrays.stream(rows).mapToObj(vector::text).toArray(String[]::new));
+            select.append(", CAST(u.c")
+                    .append(place)
+                    .append(" AS ")
+                    .append(column.baseType())
+                    .append(')')
+                    .append(collations.getOrDefault(column.name(), ""))
+                    .append(" AS ")
+                    .append(column.sql());
+            unnest.append(", ?::text[]");
+            names.append(", c").append(place);
+        }
+        return Sql.list(
+                handle,
+                "WITH given AS (" + select + " FROM " + unnest + ") " + names + ")) " + escape(sql),
+                mapper,
+                arrays.toArray());
+    }
+
+    /** Which rows have a match in a table, comparing these columns with those. The rows have no nulls there. */
+    BitSet present(Batch batch, int[] rows, List<Integer> places, String table, List<String> columns) {
+        BitSet present = new BitSet();
+        if (rows.length == 0) {
+            return present;
+        }
+        Vector[] vectors = target.vectors(batch, places);
+        if (vectors.length == 1 && vectors[0].kind.isWhole()) {
+            long[] wanted = new long[rows.length];
+            Arrays.setAll(wanted, i -> vectors[0].values[rows[i]]);
+            long[] found = presentNumbers(wanted, table, columns.get(0));
+            for (int i = 0; found.length > 0 && i < rows.length; i++) {
+                present.set(rows[i], Arrays.binarySearch(found, wanted[i]) >= 0);
+            }
+            return present;
+        }
+        String match = IntStream.range(0, places.size())
+                .mapToObj(i -> "t." + columns.get(i) + " = g."
+                        + target.columns().get(places.get(i)).sql())
+                .collect(joining(" AND "));
+        // OFFSET keeps this a look-up for each row; a join might read the whole index for each batch.
+        query(
+                        batch,
+                        rows,
+                        places,
+                        "SELECT \"#\" FROM given g WHERE EXISTS (SELECT FROM " + table + " t WHERE " + match
+                                + " OFFSET 0)",
+                        row -> row.getInt(1))
+                .forEach(present::set);
+        return present;
+    }
+
+    /** Sorted. Numbers that lie close together are found by one walk along the index, not by a descent for each. */
+    private long[] presentNumbers(long[] wanted, String table, String column) {
+        var range = Arrays.stream(wanted).summaryStatistics();
+        boolean close = (double) range.getMax() - range.getMin() < 4.0 * wanted.length;
+        String sql = "SELECT string_agg(int8send(" + column + "), '') FROM " + table + " WHERE " + column;
+        Sql.Mapper<byte[]> bytes = row -> requireNonNullElse(row.getBytes(1), new byte[0]);
+        long[] sorted = wanted.clone();
+        if (!close) {
+            Arrays.sort(sorted);
+        }
+        byte[] packed = (close
+                        ? Sql.list(handle, sql + " BETWEEN ? AND ?", bytes, range.getMin(), range.getMax())
+                        : Sql.list(handle, sql + " = ANY ((SELECT ?::int8[])::int8[])", bytes, (Object) sorted))
+                .get(0);
+        long[] found = new long[packed.length / Long.BYTES];
+        ByteBuffer.wrap(packed).asLongBuffer().get(found);
+        Arrays.sort(found);
+        return found;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tableload.internal.engine;
+
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.ledger.LedgerSchema;
+import dev.tableload.internal.read.Inputs;
+import dev.tableload.report.LoadFailedException;
+import dev.tableload.report.LoadListener;
+import dev.tableload.report.LoadReport;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.row.LoadException;
+import dev.tableload.spec.Job;
+import dev.tableload.spec.LoadSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs loads, jobs and replays against a database. */
+public final class Engine {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final LedgerSchema ledger;
+
+    public Engine(LedgerSchema ledger) {
+        this.ledger = ledger;
+    }
+
+    /** On a borrowed connection, the loads are part of its owner's transaction. */
+    public List<LoadReport> run(Job job, LoadListener listener, @Nullable Connection borrowed) {
+        boolean dryRun = job.dryRun()
+                || job.loads().stream().anyMatch(spec -> spec.writing().dryRun());
+        if (borrowed != null
+                && job.loads().stream().anyMatch(spec -> spec.writing().resumable())) {
+            throw new LoadException("a load inside a migration cannot be resumable");
+        }
+        try (Inputs inputs = new Inputs()) {
+            List<FileWork> works =
+                    job.loads().stream().map(spec -> new FileWork(spec, inputs)).toList();
+            if (job.migrations() != null) {
+                migrate(job.migrations(), dryRun);
+            }
+            return works.isEmpty()
+                    ? List.of()
+                    : attempts(works, new Attempt.Setting(ledger, borrowed, listener, dryRun));
+        }
+    }
+
+    public List<LoadReport> replay(
+            RejectQuery query, boolean force, Consumer<LoadSpec.Builder> overrides, LoadListener listener) {
+        List<ReplayWork> works = ReplayWork.of(ledger, query, force, overrides);
+        try {
+            return works.isEmpty()
+                    ? List.of()
+                    : attempts(
+                            works,
+                            new Attempt.Setting(
+                                    ledger,
+                                    null,
+                                    listener,
+                                    works.get(0).spec().writing().dryRun()));
+        } finally {
+            works.forEach(ReplayWork::close);
+        }
+    }
+
+    /** A resumable load goes on after a lost connection, for as long as it gets one again within a minute. */
+    private List<LoadReport> attempts(List<? extends Work> works, Attempt.Setting setting) {
+        boolean resumable = works.get(0).spec().writing().resumable() && !setting.dryRun();
+        boolean keepIndexes = false;
+        long id = 0;
+        long committed = -1;
+        long deadline = 0;
+        while (true) {
+            Attempt attempt = new Attempt(setting, keepIndexes);
+            try (attempt) {
+                return attempt.run(works, id);
+            } catch (Attempt.Again again) {
+                keepIndexes = again.keepIndexes;
+            } catch (RuntimeException e) {
+                id = Math.max(id, attempt.firstId());
+                long reached = e instanceof LoadFailedException failed
+                        ? failed.report().counts().read()
+                        : 0;
+                if (reached > committed) {
+                    committed = reached;
+                    deadline = System.nanoTime() + PATIENCE.toNanos();
+                }
+                if (!resumable
+                        || id == 0
+                        || !Sql.isConnectionLoss(e)
+                        || System.nanoTime() > deadline
+                        || setting.listener().cancelled()) {
+                    throw ledger.database().failure(e);
+                }
+                java.util.concurrent.locks.LockSupport.parkNanos(250_000_000);
+            }
+        }
+    }
+
+    private void migrate(Path folder, boolean dryRun) {
+        if (!Files.isDirectory(folder)) {
+            throw new LoadException(folder + ": the folder of migrations is not there; check the job file");
+        }
+        try {
+            Flyway flyway = Flyway.configure(Engine.class.getClassLoader())
+                    .dataSource(ledger.database().dataSource())
+                    .locations("filesystem:" + folder)
+                    .validateMigrationNaming(true)
+                    .loggers("slf4j")
+                    .load();
+            if (!dryRun) {
+                flyway.migrate();
+            } else if (flyway.info().pending().length > 0) {
+                throw new LoadException(
+                        folder
+                                + " has migrations that have not run, and a dry run could not undo them; run them first, with a job that has no loads");
+            }
+        } catch (FlywayException e) {
+            throw new LoadException(
+                    "the migrations in " + folder + " failed, and no load was started: "
+                            + String.valueOf(e.getMessage())
+                                    .replaceAll("jdbc:\\S+", ledger.database().name())
+                                    .strip(),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.tableload.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Transaction;
+import dev.tableload.internal.ledger.Loads;
+import dev.tableload.internal.plan.Plan;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Writes all of one load's sources into its table. */
+record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints, boolean dryRun) {
+    /** {@code scope} says which indexes and keys may be built after the rows. */
+    void run(Rebuild.@Nullable Scope scope) {
+        Handle handle = transaction.handle();
+        Rebuild dropped = scope == null
+                ? null
+                : load.dialect()
+                        .dropUpkeep(
+                                handle,
+                                load.plans.stream().map(plan -> plan.target).toList(),
+                                scope)
+                        .orElse(null);
+        boolean resumable = load.writing.resumable() && !dryRun;
+        load.holdsBackNews = dropped != null || resumable;
+        long skip = load.committed.committed();
+        for (Plan plan : load.plans) {
+            long records = resumable && hasWriters(plan)
+                    ? inParallel(plan, skip)
+                    : new Pump(plan, load, handle, dropped).run(skip, resumable ? this::commitPart : null);
+            skip = Math.max(0, skip - records);
+            load.sourceDone();
+        }
+        if (dropped != null) {
+            rebuild(dropped);
+        } else if (load.writing.exclusive()) {
+            load.notes.add("--exclusive found no index or key to build afterwards");
+        }
+        load.checkOutcome();
+    }
+
+    private void commitPart() {
+        checkpoints.commitPart(transaction, load);
+        new Loads(checkpoints.ledger(), transaction.handle()).hold(load.id);
+    }
+
+    private boolean hasWriters(Plan plan) {
+        String obstacle = load.writing.writers() == 1 ? "" : ParallelPump.obstacle(plan, load.dialect());
+        if (obstacle != null && !obstacle.isEmpty()) {
+            load.notes.add("used one writer, because " + obstacle);
+        }
+        return obstacle == null;
+    }
+
+    private long inParallel(Plan plan, long skip) {
+        // The other connections must see a new table. This one then only shows that the load is alive.
+        if (load.subject.toCreate() != null || load.tally().counts().read() > load.committed.committed()) {
+            commitPart();
+        }
+        try (ParallelPump pump = new ParallelPump(
+                plan,
+                load,
+                () -> new Transaction(
+                        checkpoints.ledger().database(),
+                        null,
+                        plan.spec.conversion().zone()),
+                part -> checkpoints.commitPart(part, load))) {
+            return pump.run(skip);
+        }
+    }
+
+    private void rebuild(Rebuild dropped) {
+        try {
+            dropped.restore();
+        } catch (Sql.Failure e) {
+            if (load.dialect().refusal(requireNonNull(Sql.cause(e)), load.table) == null) {
+                throw e;
+            }
+            throw new Attempt.Again(true);
+        }
+        if (load.writing.exclusive()) {
+            load.notes.add("built after the rows: " + String.join(", ", dropped.names()));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tableload.internal.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.db.Catalog;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.TableName;
+import dev.tableload.row.LoadException;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Deletes the old rows of the tables that are replaced, children first, and never through a cascade. */
+final class Replacement {
+    private Replacement() {}
+
+    static void clear(Handle handle, Dialect dialect, List<Table> parentsFirst) {
+        List<TableName> names = parentsFirst.stream().map(Table::name).toList();
+        List<Runnable> unlocks = parentsFirst.stream()
+                .map(table -> dialect.lockForReplace(handle, table))
+                .toList();
+        for (Table table : parentsFirst) {
+            for (Catalog.Reference key : new Catalog(handle, dialect).references(table.name(), true)) {
+                if (!names.contains(key.child())
+                        && Sql.exists(
+                                handle,
+                                "SELECT 1 FROM " + key.child().sql(dialect) + " WHERE "
+                                        + key.columns().stream()
+                                                .map(column -> dialect.quote(column) + " IS NOT NULL")
+                                                .collect(joining(" AND ")))) {
+                    throw new LoadException(table.label() + " cannot be replaced, because rows of "
+                            + Catalog.label(dialect, key.child())
+                            + " refer to it; use --mode upsert, or replace both tables in one job");
+                }
+            }
+        }
+        unlocks.forEach(Runnable::run);
+        for (int place = parentsFirst.size() - 1; place >= 0; place--) {
+            Table table = parentsFirst.get(place);
+            String name = table.name().sql(dialect);
+            for (Constraint key : dialect.checksEachRow() ? table.selfReferences() : List.<Constraint>of()) {
+                key.columns().stream()
+                        .map(table::column)
+                        .filter(column -> !column.notNull())
+                        .findFirst()
+                        .ifPresent(
+                                column -> Sql.execute(handle, "UPDATE " + name + " SET " + column.sql() + " = NULL"));
+            }
+            // TRUNCATE would block readers, show older snapshots an empty table and, in some databases, commit.
+            Sql.execute(handle, "DELETE FROM " + name);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+package dev.tableload.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.ledger.Loads;
+import dev.tableload.internal.ledger.StoredSpec;
+import dev.tableload.internal.plan.Plan;
+import dev.tableload.internal.plan.Planner;
+import dev.tableload.internal.plan.Subject;
+import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.read.StoredReject;
+import dev.tableload.internal.step.Plugins;
+import dev.tableload.internal.text.Values;
+import dev.tableload.report.Counts;
+import dev.tableload.report.LoadListener;
+import dev.tableload.report.LoadReport;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Reject;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.RejectLimit;
+import dev.tableload.spec.Writing;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** One load in progress: its table, its plans, and the account of its records. */
+final class TableLoad implements AutoCloseable {
+    final Work work;
+    final Subject subject;
+    final Writing writing;
+    final List<String> notes = new ArrayList<>();
+    final List<String> warnings = new ArrayList<>();
+
+    Table table;
+    /** The sources that are to be written; those that are in the table already are taken out. */
+    List<Plan> plans = List.of();
+    /** Its id in the ledger, or 0. */
+    long id;
+    /** What the ledger has of it. */
+    Loads.Progress committed = Loads.Progress.NONE;
+    /** While set, the listener hears of a record only once that is sure not to be read again. */
+    boolean holdsBackNews;
+
+    private final Dialect dialect;
+    private final Plugins plugins;
+    private final LoadListener listener;
+    private final long startNanos = System.nanoTime();
+    private Tally tally;
+    private @Nullable Monitor monitor;
+    private int sourcesDone;
+    private long convertNanos;
+
+    TableLoad(Work work, Function<Plugins, Subject> open, Dialect dialect, LoadListener listener) {
+        this.work = work;
+        this.writing = work.spec().writing();
+        this.dialect = dialect;
+        this.listener = listener;
+        this.plugins = new Plugins(work.spec().plugins());
+        this.subject = open.apply(plugins);
+        this.table = subject.table();
+        this.tally = newTally();
+    }
+
+    /** Plans against the table as it is now. */
+    void plan(Handle handle, Table current) {
+        table = current;
+        Planner planner = new Planner(table, plugins, Planner.constantDefaults(handle, dialect, table));
+        List<RecordSource> sources = plans.isEmpty()
+                ? subject.sources()
+                : plans.stream().map(plan -> plan.source).toList();
+        plans = sources.stream()
+                .map(source -> planner.plan(source, work.specFor(source)))
+                .toList();
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    /** Goes on from what the ledger has. */
+    void resumeFrom(Loads.Progress progress) {
+        committed = progress;
+        tally.close();
+        tally = newTally();
+    }
+
+    private Tally newTally() {
+        return new Tally(committed, writing.keepFiltered() || work.replayOf() != null, reject -> {
+            if (!holdsBackNews) {
+                tell(reject);
+            }
+            if (hasFixedLimit()) {
+                checkLimit(reject);
+            }
+        });
+    }
+
+    private void tell(StoredReject reject) {
+        if (listener.wantsRecords()) {
+            listener.discarded(reject.toReject(id, table.label(), Reject.Status.OPEN));
+        }
+    }
+
+    /** Tells the listener of the records that were held back. */
+    void tellAll() {
+        if (holdsBackNews && listener.wantsRecords()) {
+            tally.setAside.rejects().forEach(this::tell);
+        }
+    }
+
+    /** A replace has a limit of none unless one is stated: its rejects would be rows that the table had, and lost. */
+    private @Nullable RejectLimit limit() {
+        return writing.maxRejects() == null && writing.mode() == Mode.REPLACE
+                ? new RejectLimit(BigDecimal.ZERO, true)
+                : writing.maxRejects();
+    }
+
+    private boolean hasFixedLimit() {
+        return writing.maxRejects() != null && !writing.maxRejects().percent();
+    }
+
+    /** Whether so many more rejects would be over a fixed limit. */
+    boolean wouldExceedLimit(long more) {
+        return hasFixedLimit()
+                && tally.counts().rejected() + more
+                        > requireNonNull(writing.maxRejects()).of(0);
+    }
+
+    private void checkLimit(@Nullable StoredReject latest) {
+        RejectLimit limit = limit();
+        Counts counts = tally.counts();
+        if (limit != null && counts.rejected() > limit.of(counts.read())) {
+            throw writing.maxRejects() != null
+                    ? overLimit(counts, limit, latest == null ? "" : " by " + latest.source() + ":" + latest.line())
+                    : new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
+                            + ", and allows none unless --max-rejects is given");
+        }
+    }
+
+    static LoadException overLimit(Counts counts, RejectLimit limit, String place) {
+        return new LoadException(
+                "there " + (counts.rejected() == 1 ? "is " : "are ") + Values.count(counts.rejected(), "reject") + place
+                        + ", more than --max-rejects " + limit + " allows; mend the file, or raise the limit");
+    }
+
+    void settle(Plan plan, Batch batch) {
+        tally.read(batch.size());
+        tally.settle(plan, batch, batch.size(), (reject, row) -> tally.add(reject));
+    }
+
+    /** Reports the share of the current source that is done, and stops here if the listener says so. */
+    void progress(double done) {
+        if (monitor == null) {
+            monitor = new Monitor(table.label(), plans);
+        }
+        monitor.show(tally.counts());
+        listener.progress(table.label(), tally.counts(), (sourcesDone + done) / plans.size());
+        if (listener.cancelled()) {
+            throw new LoadException("the load was stopped");
+        }
+    }
+
+    void sourceDone() {
+        sourcesDone++;
+    }
+
+    void converted(long nanos) {
+        convertNanos += nanos;
+    }
+
+    /** What must hold before the last commit. */
+    void checkOutcome() {
+        tally.check();
+        checkLimit(null);
+        Counts counts = tally.counts();
+        if (work.replayOf() == null && counts.read() > 0 && counts.rejected() == counts.read()) {
+            throw new LoadException(
+                    "every record was rejected; check that this is the right file for " + table.label());
+        }
+        if (writing.mode() == Mode.REPLACE && counts.loaded() == 0) {
+            throw new LoadException(
+                    "no row would be loaded, so the replace would only empty " + table.label() + "; check the file");
+        }
+    }
+
+    Loads.Start start(boolean tableEmpty) {
+        return new Loads.Start(
+                table.label(),
+                plans.stream()
+                        .map(plan ->
+                                new Loads.Origin(plan.source.name(), work.fingerprint(plan.source), plan.firstRecord()))
+                        .toList(),
+                writing.mode(),
+                storedSpec(),
+                StoredSpec.settingsHash(work.spec()),
+                tableEmpty || writing.mode() == Mode.REPLACE,
+                work.replayOf());
+    }
+
+    String storedSpec() {
+        return StoredSpec.write(
+                work.spec(),
+                table.name(),
+                plans.stream()
+                        .map(plan -> StoredSpec.describe(plan.source, plan.spelling, plan.headers()))
+                        .toList());
+    }
+
+    LoadReport report(LoadReport.Outcome outcome, Loads.Progress progress) {
+        Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
+        List<String> all = new ArrayList<>(notes);
+        // Without upkeep, the server needs about three times as long as converting does.
+        if (table.is(Table.Trait.HAS_UPKEEP)
+                && !writing.exclusive()
+                && !writing.resumable()
+                && subject.toCreate() == null
+                && writing.mode() != Mode.UPSERT
+                && time.toSeconds() >= 5
+                && time.toNanos() > 8 * convertNanos) {
+            all.add("most of the time went to the database, which keeps up " + table.label()
+                    + "'s indexes and keys row by row; --exclusive builds them afterwards, but locks the table");
+        }
+        return Reports.of(id, outcome, table.label(), progress, time, tally, plans, all, warnings);
+    }
+
+    @Override
+    public void close() {
+        tally.close();
+        plugins.close();
+        if (monitor != null) {
+            monitor.close();
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package dev.tableload.internal.ledger;
+
+import dev.tableload.internal.db.Database;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.text.Json;
+import dev.tableload.report.Ledger;
+import dev.tableload.report.LoadRecord;
+import dev.tableload.report.Reason;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
+import dev.tableload.row.Reject;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** The public face of the ledger. */
+public final class JdbcLedger implements Ledger {
+    private final LedgerSchema schema;
+    private final Database database;
+
+    public JdbcLedger(LedgerSchema schema) {
+        this.schema = schema;
+        this.database = schema.database();
+    }
+
+    private <T> T reading(T otherwise, Function<Rejects, T> work) {
+        return schema.ifPresent(otherwise, () -> database.with(handle -> work.apply(new Rejects(schema, handle))));
+    }
+
+    private long changing(ToLongFunction<Rejects> work) {
+        return schema.ifPresent(
+                0L, () -> database.inTransaction(handle -> work.applyAsLong(new Rejects(schema, handle))));
+    }
+
+    private Loads living(Rejects rejects) {
+        Loads loads = new Loads(schema, rejects.handle());
+        loads.buryDead();
+        return loads;
+    }
+
+    @Override
+    public List<LoadRecord> loads(@Nullable String table, int limit) {
+        return reading(List.of(), rejects -> living(rejects).latest(table, limit));
+    }
+
+    @Override
+    public Optional<LoadRecord> load(long id) {
+        return reading(Optional.empty(), rejects -> living(rejects).find(id));
+    }
+
+    @Override
+    public Stream<Reject> rejects(RejectQuery query) {
+        Optional<Rejects.Where> where = reading(Optional.empty(), rejects -> Optional.of(rejects.where(query)));
+        if (where.isEmpty()) {
+            return Stream.empty();
+        }
+        Iterator<Reject> pages = new Iterator<>() {
+            private Iterator<Rejects.Entry> page = Collections.emptyIterator();
+            private long last;
+            private int size = 64;
+
+            @Override
+            public boolean hasNext() {
+                if (!page.hasNext()) {
+                    page = database.with(handle -> new Rejects(schema, handle).page(where.get(), last, size, false))
+                            .iterator();
+                    size = Math.min(2 * size, 2048);
+                }
+                return page.hasNext();
+            }
+
+            @Override
+            public Reject next() {
+                Rejects.Entry entry = page.next();
+                last = entry.stored().id();
+                try {
+                    return entry.reject();
+                } catch (JacksonException e) {
+                    throw new LoadException(
+                            "reject " + last + ": its fields are not valid JSON: " + Json.finding(e)
+                                    + "; mend them with SQL",
+                            e);
+                }
+            }
+        };
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false);
+    }
+
+    @Override
+    public List<Reason> summary(RejectQuery query) {
+        return reading(List.of(), rejects -> rejects.summary(query));
+    }
+
+    @Override
+    public Set<String> faultyFields(Reject reject) {
+        return reading(Set.of(), rejects -> {
+            StoredSpec.SourceSpec source = spec(rejects, reject.loadId()).source(reject.source());
+            return reject.problems().stream()
+                    .map(Problem::column)
+                    .filter(Objects::nonNull)
+                    .flatMap(names -> Stream.concat(Stream.of(names), Arrays.stream(names.split(", ", -1))))
+                    .flatMap(column -> source.headerOfColumn(column).stream())
+                    .collect(Collectors.toSet());
+        });
+    }
+
+    private StoredSpec spec(Rejects rejects, long load) {
+        return new StoredSpec(new Loads(schema, rejects.handle()).find(load).orElseThrow(() -> noLoad(load)));
+    }
+
+    static LoadException noLoad(long id) {
+        return new LoadException("there is no load " + id + "; \"tableload loads\" lists them");
+    }
+
+    private Function<Rejects.Entry, StoredSpec.SourceSpec> sources(Rejects rejects) {
+        Map<Long, StoredSpec> specs = new HashMap<>();
+        return entry -> specs.computeIfAbsent(entry.loadId(), load -> spec(rejects, load))
+                .source(entry.stored().source());
+    }
+
+    @Override
+    public long fix(RejectQuery query, Map<String, @Nullable String> values) {
+        return changing(rejects -> new Fixes(rejects).set(query, values, sources(rejects)));
+    }
+
+    @Override
+    public void fixRaw(long id, String raw) {
+        if (changing(rejects -> new Fixes(rejects).apply(List.of(new Fixes.Edit(id, null, raw)))) == 0) {
+            throw new LoadException("there is no open reject " + id + "; \"tableload rejects list\" shows them");
+        }
+    }
+
+    @Override
+    public long export(RejectQuery query, Writer out) {
+        Set<String> headers = new LinkedHashSet<>();
+        reading(false, rejects -> {
+            rejects.origins(query).forEach((load, names) -> {
+                StoredSpec spec = spec(rejects, load);
+                names.keySet().forEach(name -> headers.addAll(spec.source(name).headers()));
+            });
+            return true;
+        });
+        return Worksheet.write(List.copyOf(headers), rejects(query).iterator(), out);
+    }
+
+    @Override
+    public long fixFrom(Path file) {
+        return changing(rejects -> Worksheet.read(file, rejects, sources(rejects)));
+    }
+
+    @Override
+    public long dismiss(RejectQuery query) {
+        return changing(
+                rejects -> rejects.update("status = 'dismissed'", rejects.where(query.withStatus(Reject.Status.OPEN))));
+    }
+
+    @Override
+    public long purge(RejectQuery query, Instant before, boolean includeOpen) {
+        return changing(rejects -> {
+            String loads = "load_id IN (SELECT id FROM " + schema.table("loads") + " WHERE ";
+            Rejects.Where where = rejects.where(query).and(loads + "started_at < ? AND status <> 'running')", before);
+            where = includeOpen
+                    ? where
+                    : where.and("(status <> 'open' OR kind = 'filtered' OR " + loads
+                            + "status = 'failed' AND rows_committed = 0))");
+            return Sql.update(
+                    rejects.handle(),
+                    "DELETE FROM " + rejects.table() + where.sql(),
+                    where.values().toArray());
+        });
+    }
+
+    @Override
+    public void report(long loadId, Writer out) {
+        LoadRecord load = load(loadId).orElseThrow(() -> noLoad(loadId));
+        database.with(handle -> {
+            ReportPage.write(load, new Rejects(schema, handle), out);
+            return true;
+        });
+    }
+}

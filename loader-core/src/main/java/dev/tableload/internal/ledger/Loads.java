@@ -1,0 +1,346 @@
+package dev.tableload.internal.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.config.Documents;
+import dev.tableload.internal.config.Entries;
+import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.read.StoredReject;
+import dev.tableload.internal.text.Digest;
+import dev.tableload.internal.text.Json;
+import dev.tableload.report.ColumnChanges;
+import dev.tableload.report.Counts;
+import dev.tableload.report.LoadRecord;
+import dev.tableload.spec.Mode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger's {@code loads}, with their sources and locks. */
+public record Loads(LedgerSchema schema, Handle handle) {
+    /** One of a load's files. */
+    public record Origin(String name, String fingerprint, String firstRecord) {}
+
+    /**
+     * How far a load has come.
+     *
+     * @param committed the records whose fate is in the database
+     */
+    public record Progress(Counts counts, long updated, long unchanged, long committed, List<ColumnChanges> changes) {
+        public static final Progress NONE = new Progress(Counts.NONE, 0, 0, 0, List.of());
+    }
+
+    /** An earlier load of one file. */
+    public record Earlier(
+            long id,
+            boolean succeeded,
+            boolean running,
+            long committed,
+            long loaded,
+            @Nullable String loadFingerprint,
+            String settings,
+            Origin origin) {}
+
+    /** What is known of a load when it starts. */
+    public record Start(
+            String table,
+            List<Origin> origins,
+            Mode mode,
+            String spec,
+            String settings,
+            boolean intoEmpty,
+            @Nullable Long replayOf) {
+        public @Nullable String fingerprint() {
+            return replayOf != null
+                    ? null
+                    : origins.size() == 1
+                            ? origins.get(0).fingerprint
+                            : Digest.of(
+                                    origins.stream().map(Origin::fingerprint).collect(joining(" ")));
+        }
+
+        String source() {
+            return replayOf != null
+                    ? "rejects of load " + replayOf
+                    : origins.get(0).name + (origins.size() == 1 ? "" : " and " + (origins.size() - 1) + " more");
+        }
+    }
+
+    private String loads() {
+        return schema.table("loads");
+    }
+
+    private String sources() {
+        return schema.table("load_sources");
+    }
+
+    /** Records a load as running, and gives its id. */
+    public long start(Start load) {
+        long id;
+        try (Update insert = handle.createUpdate("INSERT INTO " + loads()
+                + " (target_table, source, fingerprint, mode, status, started_at, spec, settings_hash, into_empty, replay_of) VALUES (?, ?, ?, ?, 'running', ?, "
+                + schema.json() + ", ?, ?, ?)")) {
+            id = insert.bind(
+                            0,
+                            Sql.values(
+                                    load.table,
+                                    load.source(),
+                                    load.fingerprint(),
+                                    load.mode.toString(),
+                                    Instant.now(),
+                                    load.spec,
+                                    load.settings,
+                                    load.intoEmpty,
+                                    load.replayOf))
+                    .executeAndReturnGeneratedKeys(schema.tableName("id").name())
+                    .map((row, context) -> row.getLong(1))
+                    .one();
+        }
+        try (PreparedBatch batch = handle.prepareBatch("INSERT INTO " + sources() + " VALUES (?, ?, ?, ?, ?)")) {
+            for (int place = 0; place < load.origins.size(); place++) {
+                Origin origin = load.origins.get(place);
+                batch.bind(0, Sql.values(id, place, origin.name, origin.fingerprint, origin.firstRecord))
+                        .add();
+            }
+            batch.execute();
+        }
+        return id;
+    }
+
+    /** Takes back the record of a load that turned out to have nothing to do. */
+    public void forget(long id) {
+        Sql.update(handle, "DELETE FROM " + sources() + " WHERE load_id = ?", id);
+        Sql.update(handle, "DELETE FROM " + loads() + " WHERE id = ?", id);
+    }
+
+    /** Shows, until this transaction ends, that the load is alive: a process that dies loses its locks. */
+    public void hold(long id) {
+        patiently(() -> Sql.list(
+                handle,
+                "SELECT place FROM " + sources() + " WHERE load_id = ? AND place = 0 FOR UPDATE",
+                row -> true,
+                id));
+    }
+
+    /** Waits for any other transaction that has one of these locks. An uncommitted row blocks its twin even when deleted. */
+    public void lock(Collection<String> names) {
+        for (List<String> some : Rejects.chunks(
+                names.stream().map(Digest::of).distinct().sorted().toList())) {
+            patiently(() -> Sql.update(
+                    handle,
+                    "INSERT INTO " + schema.table("locks") + " VALUES "
+                            + String.join(", ", Collections.nCopies(some.size(), "(?)")),
+                    some.toArray()));
+            Sql.update(
+                    handle,
+                    "DELETE FROM " + schema.table("locks") + " WHERE name IN ("
+                            + String.join(", ", Collections.nCopies(some.size(), "?")) + ")",
+                    some.toArray());
+        }
+    }
+
+    /** The other load may take far longer than a database's own limit on waiting. */
+    private void patiently(Runnable statement) {
+        while (true) {
+            try {
+                statement.run();
+                return;
+            } catch (JdbiException e) {
+                SQLException cause = Sql.cause(e);
+                if (cause == null || !schema.database().dialect().isLockTimeout(cause)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Stores a load's state, unless another run has taken it past {@code expected} or it has succeeded. */
+    public boolean save(
+            long id, long expected, LoadRecord.Status status, Progress progress, String spec, @Nullable String error) {
+        Counts counts = progress.counts;
+        String changes = Json.write(progress.changes.stream()
+                .map(c -> new Entries()
+                        .put("column", c.column())
+                        .put("filled", c.filled())
+                        .put("trimmed", c.trimmed())
+                        .put("rounded", c.rounded())
+                        .map())
+                .toList());
+        return 1
+                == Sql.update(
+                        handle,
+                        "UPDATE " + loads()
+                                + " SET status = ?, rows_read = ?, rows_loaded = ?, rows_skipped = ?, rows_filtered = ?, rows_rejected = ?, rows_updated = ?, rows_unchanged = ?, rows_committed = ?, finished_at = ?, error = ?, spec = "
+                                + schema.json() + ", changes = " + schema.json()
+                                + " WHERE id = ? AND rows_committed = ? AND status <> 'succeeded'",
+                        status.toString(),
+                        counts.read(),
+                        counts.loaded(),
+                        counts.skipped(),
+                        counts.filtered(),
+                        counts.rejected(),
+                        progress.updated,
+                        progress.unchanged,
+                        progress.committed,
+                        status == LoadRecord.Status.RUNNING ? null : Instant.now(),
+                        error == null ? null : StoredReject.storable(error),
+                        spec,
+                        changes,
+                        id,
+                        expected);
+    }
+
+    /** Marks an unfinished load as running again. It waits for a commit that is still on its way. */
+    public void revive(long id) {
+        patiently(() -> Sql.update(
+                handle,
+                "UPDATE " + loads()
+                        + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
+                id));
+    }
+
+    /** A load's status, once any commit that is still on its way has arrived. */
+    public LoadRecord.Status settledStatus(long id) {
+        return select("WHERE id = ? FOR UPDATE", id).get(0).status();
+    }
+
+    public Progress progress(long id) {
+        return Sql.list(
+                        handle,
+                        "SELECT * FROM " + loads() + " WHERE id = ?",
+                        row -> new Progress(
+                                counts(row),
+                                row.getLong("rows_updated"),
+                                row.getLong("rows_unchanged"),
+                                row.getLong("rows_committed"),
+                                changes(row)),
+                        id)
+                .get(0);
+    }
+
+    /** The files that went into a table since it was last empty, or are going into it now; the newest first. */
+    public List<Earlier> history(String table) {
+        String lastFresh = " FROM " + loads() + " WHERE target_table = ? AND into_empty AND rows_loaded > 0)";
+        // Of two loads that ran side by side into an empty table, neither makes the other past.
+        return Sql.list(
+                handle,
+                "SELECT l.id, l.status, l.rows_committed, l.rows_loaded, l.fingerprint, l.settings_hash, s.source, s.fingerprint, s.first_record_hash FROM "
+                        + loads() + " l JOIN " + sources()
+                        + " s ON s.load_id = l.id WHERE l.target_table = ? AND l.replay_of IS NULL AND (l.status <> 'failed' OR l.rows_committed > 0) AND (l.status = 'running' OR l.id >= (SELECT COALESCE(MAX(id), 0)"
+                        + lastFresh + " OR l.finished_at > (SELECT MAX(started_at)" + lastFresh
+                        + ") ORDER BY l.id DESC",
+                row -> new Earlier(
+                        row.getLong(1),
+                        row.getString(2).equals("succeeded"),
+                        row.getString(2).equals("running"),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getString(5),
+                        row.getString(6),
+                        new Origin(row.getString(7), row.getString(8), row.getString(9))),
+                table,
+                table,
+                table);
+    }
+
+    /** A load after this one that changed or deleted the table's rows. */
+    public Optional<LoadRecord> overwrittenSince(LoadRecord load) {
+        return select(
+                        "WHERE target_table = ? AND id > ? AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL ORDER BY id LIMIT 1",
+                        load.table(),
+                        load.id())
+                .stream()
+                .findFirst();
+    }
+
+    /** Marks the loads that nobody holds as failed. It looks twice, because a live one lets go for a moment when it commits. */
+    public void buryDead() {
+        Supplier<List<Long>> unheld = () ->
+                Sql.list(handle, "SELECT id FROM " + loads() + " WHERE status = 'running'", row -> row.getLong(1))
+                        .stream()
+                        .filter(id -> !Sql.list(
+                                        handle,
+                                        "SELECT place FROM " + sources()
+                                                + " WHERE load_id = ? AND place = 0 FOR UPDATE SKIP LOCKED",
+                                        row -> true,
+                                        id)
+                                .isEmpty())
+                        .toList();
+        // A user who may only read the ledger still gets to see it.
+        Sql.attempt(handle, () -> {
+            List<Long> suspects = unheld.get();
+            if (!suspects.isEmpty()) {
+                java.util.concurrent.locks.LockSupport.parkNanos(150_000_000);
+                unheld.get().stream()
+                        .filter(suspects::contains)
+                        .forEach(id -> Sql.update(
+                                handle,
+                                "UPDATE " + loads()
+                                        + " SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection' WHERE id = ? AND status = 'running'",
+                                id));
+            }
+        });
+    }
+
+    public Optional<LoadRecord> find(long id) {
+        return select("WHERE id = ?", id).stream().findFirst();
+    }
+
+    List<LoadRecord> latest(@Nullable String table, int limit) {
+        return table == null
+                ? select("ORDER BY id DESC LIMIT ?", limit)
+                : select("WHERE target_table = ? ORDER BY id DESC LIMIT ?", schema.label(handle, table), limit);
+    }
+
+    private List<LoadRecord> select(String rest, Object... values) {
+        return Sql.list(
+                handle,
+                "SELECT * FROM " + loads() + " " + rest,
+                row -> new LoadRecord(
+                        row.getLong("id"),
+                        row.getString("target_table"),
+                        row.getString("source"),
+                        row.getString("fingerprint"),
+                        Mode.valueOf(row.getString("mode").toUpperCase(Locale.ROOT)),
+                        LoadRecord.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+                        counts(row),
+                        changes(row),
+                        requireNonNull(Sql.instant(row, "started_at")),
+                        Sql.instant(row, "finished_at"),
+                        row.getString("error"),
+                        row.getString("spec")),
+                values);
+    }
+
+    private static Counts counts(ResultSet row) throws SQLException {
+        return new Counts(
+                row.getLong("rows_read"),
+                row.getLong("rows_loaded"),
+                row.getLong("rows_skipped"),
+                row.getLong("rows_filtered"),
+                row.getLong("rows_rejected"));
+    }
+
+    private static List<ColumnChanges> changes(ResultSet row) throws SQLException {
+        return Documents.json("the ledger", requireNonNullElse(row.getString("changes"), "[]")).list().stream()
+                .map(c -> new ColumnChanges(
+                        c.get("column").text(),
+                        c.get("filled").as(Long::valueOf),
+                        c.get("trimmed").as(Long::valueOf),
+                        c.get("rounded").as(Long::valueOf)))
+                .toList();
+    }
+}

@@ -1,0 +1,228 @@
+package dev.tableload.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tableload.internal.read.Bytes;
+import dev.tableload.internal.read.StoredReject;
+import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
+import dev.tableload.row.Reject;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Records kept in order, in memory while they are few and then in a temporary file that no crash leaves behind. */
+public final class Spool implements AutoCloseable {
+    private static final int BUFFER = 1 << 18;
+
+    /** Writes one record's parts. */
+    public static final class Out {
+        private final Bytes bytes = new Bytes();
+
+        public Out number(long number) {
+            ByteBuffer.wrap(bytes.reserve(8)).putLong(bytes.size, number);
+            bytes.size += 8;
+            return this;
+        }
+
+        public Out bytes(byte @Nullable [] value) {
+            number(value == null ? -1 : value.length);
+            if (value != null) {
+                bytes.append(value, 0, value.length);
+            }
+            return this;
+        }
+
+        public Out text(@Nullable String text) {
+            return bytes(text == null ? null : text.getBytes(UTF_8));
+        }
+
+        public Out reject(StoredReject reject) {
+            number(reject.id())
+                    .text(reject.source())
+                    .number(reject.line())
+                    .number(reject.problems().size());
+            reject.problems()
+                    .forEach(p -> number(p.code().ordinal())
+                            .text(p.column())
+                            .text(p.value())
+                            .text(p.reason())
+                            .text(p.message()));
+            return number(reject.kind().ordinal())
+                    .text(reject.raw())
+                    .text(reject.fields())
+                    .bytes(reject.rawBytes())
+                    .text(reject.carried());
+        }
+    }
+
+    /** Reads the parts in the order in which they were written. */
+    public record In(ByteBuffer buffer) {
+        public long number() {
+            return buffer.getLong();
+        }
+
+        public byte @Nullable [] bytes() {
+            int length = (int) number();
+            byte[] value = length < 0 ? null : new byte[length];
+            if (value != null) {
+                buffer.get(value);
+            }
+            return value;
+        }
+
+        public @Nullable String text() {
+            byte[] bytes = bytes();
+            return bytes == null ? null : new String(bytes, UTF_8);
+        }
+
+        public StoredReject reject() {
+            long id = number();
+            String source = requireNonNull(text());
+            long line = number();
+            List<Problem> problems = new ArrayList<>();
+            for (long left = number(); left > 0; left--) {
+                problems.add(new Problem(
+                        Code.values()[(int) number()], text(), text(), requireNonNull(text()), requireNonNull(text())));
+            }
+            return new StoredReject(
+                    id,
+                    source,
+                    line,
+                    Reject.Kind.values()[(int) number()],
+                    problems,
+                    requireNonNull(text()),
+                    text(),
+                    bytes(),
+                    text());
+        }
+    }
+
+    private Out tail = new Out();
+    private @Nullable FileChannel file;
+    private long flushed;
+
+    /** Adds a record and gives its offset. */
+    public long add(Consumer<Out> record) {
+        Bytes bytes = tail.bytes;
+        int start = bytes.size;
+        record.accept(tail.number(0));
+        ByteBuffer.wrap(bytes.array).putLong(start, bytes.size - start - 8L);
+        long offset = flushed + start;
+        if (bytes.size >= BUFFER) {
+            flush();
+        }
+        return offset;
+    }
+
+    private void flush() {
+        try {
+            if (file == null) {
+                file = FileChannel.open(
+                        Files.createTempFile("tableload", ".spool"),
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.DELETE_ON_CLOSE);
+            }
+            for (ByteBuffer rest = ByteBuffer.wrap(tail.bytes.array, 0, tail.bytes.size); rest.hasRemaining(); ) {
+                flushed += file.write(rest, flushed);
+            }
+            tail = new Out();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static LoadException failure(IOException e) {
+        return new LoadException(
+                "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + ": " + e.getMessage()
+                        + "; make room there, or set java.io.tmpdir",
+                e);
+    }
+
+    /** The offset after the last record. */
+    public long end() {
+        return flushed + tail.bytes.size;
+    }
+
+    /** Reads records at any offset, best in rising order. Each reader has a buffer of its own. */
+    public final class Cursor {
+        private ByteBuffer window = ByteBuffer.allocate(0);
+        private long windowStart;
+        private long next;
+
+        public In at(long offset) {
+            int length = (int) slice(offset, 8).getLong();
+            next = offset + 8 + length;
+            return new In(slice(offset + 8, length));
+        }
+
+        private ByteBuffer slice(long offset, int length) {
+            if (offset >= flushed) {
+                return ByteBuffer.wrap(tail.bytes.array, (int) (offset - flushed), length);
+            }
+            if (offset < windowStart || offset + length > windowStart + window.limit()) {
+                // Reading ahead pays only when the records come in order.
+                window = ByteBuffer.allocate((int) Math.min(
+                        flushed - offset, Math.max(length, Math.abs(offset - next) < 4096 ? 1 << 16 : 1024)));
+                windowStart = offset;
+                try {
+                    while (window.hasRemaining()) {
+                        if (requireNonNull(file).read(window, offset + window.position()) < 0) {
+                            throw new EOFException();
+                        }
+                    }
+                } catch (IOException e) {
+                    throw failure(e);
+                }
+            }
+            return window.slice((int) (offset - windowStart), length);
+        }
+    }
+
+    public Cursor cursor() {
+        return new Cursor();
+    }
+
+    /** The records of a spool that holds only rejects. */
+    public Iterable<StoredReject> rejects() {
+        return () -> new Iterator<>() {
+            private final Cursor cursor = cursor();
+
+            @Override
+            public boolean hasNext() {
+                return cursor.next < end();
+            }
+
+            @Override
+            public StoredReject next() {
+                return cursor.at(cursor.next).reject();
+            }
+        };
+    }
+
+    /** Empties it; it can be used again. */
+    @Override
+    public void close() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        file = null;
+        flushed = 0;
+        tail = new Out();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.tableload.internal.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.read.RecordSources;
+import dev.tableload.internal.read.StoredReject;
+import dev.tableload.internal.text.FileErrors;
+import dev.tableload.internal.text.Json;
+import dev.tableload.report.Cells;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Reject;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rejects as a CSV file for editing in a spreadsheet, and the way back. */
+final class Worksheet {
+    private static final String ID = "#id";
+    private static final String RAW = "#raw";
+    private static final List<String> OWN = List.of(ID, "#line", "#problem", RAW);
+
+    private Worksheet() {}
+
+    /** The text goes only where there are no fields, so that each record has just one place to be edited. */
+    static long write(List<String> headers, Iterator<Reject> rejects, Writer out) {
+        long count = 0;
+        try {
+            // Without a byte-order mark, Excel would take the file for a local encoding.
+            out.write('\uFEFF');
+            CsvWriter csv = CsvWriter.builder().build(out);
+            csv.writeRecord(Stream.concat(OWN.stream(), headers.stream().map(Worksheet::headerCell))
+                    .toList());
+            for (; rejects.hasNext(); count++) {
+                Reject reject = rejects.next();
+                Map<String, @Nullable String> fields = requireNonNullElse(reject.fields(), new HashMap<>());
+                List<String> cells = new ArrayList<>(List.of(
+                        String.valueOf(reject.id()),
+                        String.valueOf(reject.line()),
+                        Cells.protect(reject.problem().toString()),
+                        reject.fields() == null ? Cells.protect(reject.raw()) : ""));
+                headers.forEach(header -> cells.add(Cells.protect(fields.get(header))));
+                csv.writeRecord(cells);
+            }
+            csv.flush();
+        } catch (IOException e) {
+            throw FileErrors.of("the export", e);
+        }
+        return count;
+    }
+
+    private static String headerCell(String header) {
+        return OWN.contains(header) ? "'" + header : Cells.protect(header);
+    }
+
+    static long read(Path file, Rejects rejects, Function<Rejects.Entry, StoredSpec.SourceSpec> sources) {
+        RecordSource sheet = RecordSources.csv(file, OWN);
+        List<String> columns = sheet.shape().headers();
+        if (!columns.contains(ID)) {
+            throw new LoadException(file + " has no " + ID + " column; edit a file that \"rejects export\" wrote");
+        }
+        long[] changed = {0};
+        sheet.scan(records -> {
+            Map<Long, Integer> rows = new LinkedHashMap<>();
+            for (int row = 0; row < records.count; row++) {
+                String place = file + ":" + records.lines[row] + ": ";
+                if (records.widths[row] != columns.size()) {
+                    throw new LoadException(place + "the row does not have the " + columns.size()
+                            + " fields of the header; nothing was changed");
+                }
+                String id = records.texts(row).get(columns.indexOf(ID));
+                if (!id.matches("\\d{1,18}") || rows.put(Long.valueOf(id), row) != null) {
+                    throw new LoadException(
+                            place + "\"" + id + "\" is not a reject's id, or is repeated; nothing was changed");
+                }
+            }
+            for (List<Long> ids : Rejects.chunks(List.copyOf(rows.keySet()))) {
+                rejects.forEachPage(
+                        rejects.where(RejectQuery.all().withIds(ids)),
+                        page -> changed[0] += new Fixes(rejects)
+                                .apply(page.stream()
+                                        .flatMap(entry -> {
+                                            int row = requireNonNull(
+                                                    rows.remove(entry.stored().id()));
+                                            return edit(
+                                                    entry,
+                                                    columns,
+                                                    records.texts(row),
+                                                    file + ":" + records.lines[row] + ": reject "
+                                                            + entry.stored().id(),
+                                                    sources)
+                                                    .stream();
+                                        })
+                                        .toList()));
+            }
+            rows.forEach((id, row) -> {
+                throw new LoadException(
+                        file + ":" + records.lines[row] + ": there is no reject " + id + "; nothing was changed");
+            });
+            return true;
+        });
+        return changed[0];
+    }
+
+    private static Optional<Fixes.Edit> edit(
+            Rejects.Entry entry,
+            List<String> columns,
+            List<String> cells,
+            String place,
+            Function<Rejects.Entry, StoredSpec.SourceSpec> sources) {
+        StoredReject reject = entry.stored();
+        Map<String, @Nullable Object> fields =
+                reject.fields() == null ? new LinkedHashMap<>() : Json.members(reject.fields());
+        boolean edited = false;
+        for (int i = 0; i < columns.size(); i++) {
+            String header = requireNonNull(Cells.restore(columns.get(i)));
+            String value = Cells.restore(cells.get(i));
+            if (!OWN.contains(columns.get(i)) && !Objects.equals(value, Objects.toString(fields.get(header), null))) {
+                Fixes.put(fields, sources.apply(entry).header(header, place), value);
+                edited = true;
+            }
+        }
+        String raw = columns.contains(RAW) ? Cells.restore(cells.get(columns.indexOf(RAW))) : null;
+        boolean retyped = raw != null && !raw.equals(reject.raw());
+        if (edited && retyped) {
+            throw new LoadException(place + " has both its text and its fields edited; keep one of the two");
+        }
+        if ((edited || retyped) && entry.status() != Reject.Status.OPEN) {
+            throw new LoadException(place + " is " + entry.status() + " already; take its row out, or export again");
+        }
+        return edited
+                ? Optional.of(new Fixes.Edit(reject.id(), fields, reject.raw()))
+                : raw != null && retyped ? Optional.of(new Fixes.Edit(reject.id(), null, raw)) : Optional.empty();
+    }
+}

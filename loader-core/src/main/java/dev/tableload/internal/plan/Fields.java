@@ -1,0 +1,81 @@
+package dev.tableload.internal.plan;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.FieldReader;
+import dev.tableload.internal.convert.Inference;
+import dev.tableload.internal.read.Cell;
+import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.read.Records;
+import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.row.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Turns a batch's records into typed values.
+ *
+ * @param shortest the fewest fields that a record may have
+ */
+record Fields(RecordSource source, List<Reader> readers, int shortest) {
+    record Reader(int field, Slot slot, FieldReader reader) {}
+
+    void convert(Batch batch) {
+        Records records = batch.records;
+        source.split(records);
+        batch.reset();
+        int expected = records.cells.length;
+        for (int row = 0; row < records.count; row++) {
+            int width = records.widths[row];
+            if (records.faults[row] == null && (width > expected || width < shortest)) {
+                String reason = "has too " + (width > expected ? "many" : "few") + " fields";
+                records.faults[row] = new Problem(
+                        Code.FIELD_COUNT,
+                        null,
+                        null,
+                        reason,
+                        "the record has " + Values.count(width, "field") + ", not " + expected
+                                + (width > expected
+                                        ? "; put quotes around a value that holds the separator"
+                                        : "; give --short-rows pad if the last ones are just missing"));
+            }
+            Problem fault = records.faults[row];
+            if (fault != null) {
+                batch.reject(row, fault);
+                for (long[] cells : records.cells) {
+                    cells[row] = Cell.ABSENT;
+                }
+            }
+        }
+        for (Reader reader : readers) {
+            reader.reader.read(batch, reader.slot.in(batch));
+        }
+    }
+
+    /** Points out columns in whose first records a word such as NULL stands for nothing. */
+    List<String> undeclaredMarkers(Records records, List<String> declared) {
+        List<String> warnings = new ArrayList<>();
+        for (Reader reader : readers) {
+            Map<String, Integer> counts = new TreeMap<>();
+            for (int row = 0; row < records.count; row++) {
+                long cell = records.cells[reader.field][row];
+                int length = Cell.to(cell) - Cell.from(cell);
+                if (length >= 2 && length <= 4 && Inference.looksMissing(records.text(cell))) {
+                    counts.merge(records.text(cell), 1, Integer::sum);
+                }
+            }
+            counts.forEach((marker, count) -> {
+                boolean isValue = marker.equalsIgnoreCase("nan")
+                        && reader.slot.type().kind().isNumber();
+                if (count >= 2 && count * 5 >= records.count && !declared.contains(marker) && !isValue) {
+                    warnings.add(source.name() + ": " + reader.slot.name() + " is often \"" + marker
+                            + "\", which is read as text; give --null " + marker + " if it means missing");
+                }
+            });
+        }
+        return warnings;
+    }
+}

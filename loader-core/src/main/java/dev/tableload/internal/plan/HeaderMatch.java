@@ -1,0 +1,202 @@
+package dev.tableload.internal.plan;
+
+import dev.tableload.internal.convert.Inference;
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.read.Shape;
+import dev.tableload.internal.text.Names;
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.LoadException;
+import dev.tableload.spec.LoadSpec;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Which field of a source supplies which column. */
+final class HeaderMatch {
+    private final String source;
+    private final List<String> headers;
+    private final Table table;
+    private final Map<String, Integer> fields = new HashMap<>();
+    private final BitSet accounted = new BitSet();
+    private final List<String> warnings = new ArrayList<>();
+
+    HeaderMatch(RecordSource records, Table table, Overlay overlay, LoadSpec spec) {
+        this.source = records.name();
+        this.headers = records.shape().headers();
+        this.table = table;
+        for (int field = 0; field < headers.size(); field++) {
+            String header = headers.get(field);
+            boolean reached = headers.stream()
+                    .anyMatch(pointer -> pointer.startsWith("/") && (pointer + "/").startsWith("/" + header + "/"));
+            accounted.set(field, reached || (!spec.reading().fields().isEmpty() && header.matches("-(#\\d+)?")));
+        }
+        // A file among many may well lack a field that is to be ignored.
+        spec.ignored().forEach(header -> candidates(header).forEach(accounted::set));
+        spec.mappings().forEach((column, header) -> {
+            int field = field(header);
+            if (field < 0) {
+                throw new LoadException(source + ": --map names the header \"" + header + "\", which is not there"
+                        + Names.hint(header, headers));
+            }
+            bind(column(column, "--map").name(), field);
+        });
+        overlay.fields().forEach((column, def) -> {
+            int field = def.position() != null ? def.position() - 1 : def.header() != null ? field(def.header()) : -1;
+            if (field >= 0 && field < headers.size() && !fields.containsKey(column)) {
+                bind(column, field);
+            }
+        });
+        if (records.shape().is(Shape.Trait.POSITIONAL)) {
+            matchByPosition();
+        } else {
+            matchByName();
+        }
+    }
+
+    Column column(String name, String place) {
+        int found = Names.find(name, table.columnNames());
+        if (found < 0) {
+            throw new LoadException(place + ": " + table.label() + " has no column \"" + name + "\""
+                    + Names.hint(name, table.columnNames()));
+        }
+        return table.columns().get(found);
+    }
+
+    private List<Integer> candidates(String header) {
+        int position = header.matches("#\\d{1,4}") ? Integer.parseInt(header.substring(1)) : 0;
+        return position >= 1 && position <= headers.size() ? List.of(position - 1) : Names.matches(header, headers);
+    }
+
+    /** The place of a header, or of a position such as {@code #4}; else -1. */
+    int field(String header) {
+        return candidates(header).size() == 1 ? candidates(header).get(0) : Names.find(header, headers);
+    }
+
+    /** The field that supplies a column, or -1. */
+    int fieldOf(String column) {
+        return fields.getOrDefault(column, -1);
+    }
+
+    /** Notes that a step reads a field. */
+    void account(int field) {
+        accounted.set(field);
+    }
+
+    private void bind(String column, int field) {
+        accounted.set(field);
+        if (table.column(column).generated() == null) {
+            fields.put(column, field);
+        } else {
+            warnings.add(
+                    source + ": \"" + headers.get(field) + "\" is left out, because the database computes " + column);
+        }
+    }
+
+    private List<Integer> freeFields() {
+        return IntStream.range(0, headers.size())
+                .filter(field -> !accounted.get(field))
+                .boxed()
+                .toList();
+    }
+
+    private List<String> freeColumns() {
+        return table.columns().stream()
+                .filter(column -> column.generated() == null && !fields.containsKey(column.name()))
+                .map(Column::name)
+                .toList();
+    }
+
+    private void matchByPosition() {
+        List<Integer> free = freeFields();
+        List<String> columns = freeColumns();
+        if (free.size() == columns.size()) {
+            IntStream.range(0, free.size()).forEach(i -> bind(columns.get(i), free.get(i)));
+        } else if (fields.isEmpty()) {
+            throw new LoadException(source + " has " + Values.count(free.size(), "field") + " and no header, but "
+                    + table.label() + " has " + Values.count(columns.size(), "column")
+                    + "; name the fields in order with --fields");
+        }
+    }
+
+    private void matchByName() {
+        List<String> names = table.columnNames();
+        if (accounted.isEmpty()
+                && !names.equals(headers)
+                && names.size() == headers.size()
+                && names.equals(Inference.columnNames(headers))) {
+            // The table was created from such a file, so blank, repeated and very long headers have their columns too.
+            IntStream.range(0, names.size()).forEach(i -> bind(names.get(i), i));
+            return;
+        }
+        Set<String> taken = new HashSet<>(fields.keySet());
+        for (int field : freeFields()) {
+            if (names.contains(headers.get(field)) && taken.add(headers.get(field))) {
+                bind(headers.get(field), field);
+            }
+        }
+        Map<String, List<String>> folded =
+                names.stream().filter(name -> !taken.contains(name)).collect(Collectors.groupingBy(Names::fold));
+        for (int field : freeFields()) {
+            String header = headers.get(field);
+            List<String> found =
+                    folded.getOrDefault(Names.fold(header.matches("#\\d+") ? "column" + header : header), List.of());
+            if (found.size() > 1) {
+                throw new LoadException(source + ": header \"" + header + "\" could mean \"" + found.get(0) + "\" or \""
+                        + found.get(1) + "\"; choose with --map");
+            }
+            if (found.size() == 1 && fields.containsKey(found.get(0))) {
+                throw twice(found.get(0), fieldOf(found.get(0)), field);
+            }
+            found.forEach(column -> bind(column, field));
+        }
+        for (int field : freeFields()) {
+            int first = headers.indexOf(headers.get(field).replaceFirst("(?<=.)#" + (field + 1) + "$", ""));
+            for (Map.Entry<String, Integer> bound : fields.entrySet()) {
+                if (bound.getValue() == first) {
+                    throw twice(bound.getKey(), first, field);
+                }
+            }
+        }
+    }
+
+    private LoadException twice(String column, int first, int second) {
+        return new LoadException(
+                source + ": fields " + (first + 1) + " and " + (second + 1) + " are both headed for the column "
+                        + column + "; leave one out with --ignore '#" + (second + 1) + "', or name them with --fields");
+    }
+
+    /** Refuses a field that nothing uses, unless it cannot be a misspelling. Gives the warnings. */
+    List<String> finish(Set<String> computed, boolean extrasAllowed) {
+        List<String> open = freeColumns().stream()
+                .filter(column -> !computed.contains(column))
+                .toList();
+        for (int field : freeFields()) {
+            String header = headers.get(field);
+            boolean near = Names.near(header, open).isPresent();
+            if (!open.isEmpty() && (near || !extrasAllowed)) {
+                String column = Names.nearest(header, open).orElseThrow();
+                throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
+                        + (near ? "; did you mean \"" + column + "\"?" : "; the nearest is \"" + column + "\".")
+                        + " Use --map " + word(column + "=" + header) + " or --ignore " + word(header)
+                        + (fields.isEmpty()
+                                ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
+                                : ""));
+            }
+            warnings.add(source + ": \"" + header + "\" matches no column of " + table.label() + ", and is left out");
+        }
+        return warnings;
+    }
+
+    /** As it would be typed in a shell. */
+    private static String word(String text) {
+        return text.matches("[\\w=./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}

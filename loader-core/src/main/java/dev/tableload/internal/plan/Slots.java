@@ -1,0 +1,136 @@
+package dev.tableload.internal.plan;
+
+import dev.tableload.internal.convert.Converter;
+import dev.tableload.internal.convert.Patterns;
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.expr.Expr;
+import dev.tableload.internal.expr.RowFailure;
+import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.step.RowView;
+import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.text.Names;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The values that one source's rows have: the table's columns first, then the fields that only steps read. */
+final class Slots {
+    final List<Slot> all = new ArrayList<>();
+    /** The slots that steps write, in addition to those that fields supply. */
+    final Set<Slot> written = new HashSet<>();
+
+    private final RecordSource source;
+    private final Table table;
+    private final HeaderMatch match;
+    private final Spelling spelling;
+    private final Map<Integer, Slot> unstored = new TreeMap<>();
+
+    Slots(RecordSource source, Table table, HeaderMatch match, Spelling spelling) {
+        this.source = source;
+        this.table = table;
+        this.match = match;
+        this.spelling = spelling;
+        table.columns().forEach(column -> add(column.name(), column.type()));
+    }
+
+    private Slot add(String name, DataType type) {
+        Slot slot = new Slot(all.size(), name, type, Converter.of(type, spelling.plain()));
+        all.add(slot);
+        return slot;
+    }
+
+    boolean isColumn(Slot slot) {
+        return slot.index() < table.columns().size();
+    }
+
+    /** The field that a slot is read from, or -1. */
+    int fieldOf(Slot slot) {
+        return isColumn(slot)
+                ? match.fieldOf(slot.name())
+                : source.shape().headers().indexOf(slot.name());
+    }
+
+    boolean isSupplied(Slot slot) {
+        return fieldOf(slot) >= 0 || written.contains(slot);
+    }
+
+    /** By a column's name, else by a header. */
+    Slot named(String name) {
+        int column = Names.find(name, table.columnNames());
+        int field = column >= 0 ? -1 : match.field(name);
+        if (column < 0 && field < 0) {
+            throw new RowFailure("there is no field \"" + name + "\""
+                    + Names.hint(
+                            name,
+                            Stream.concat(table.columnNames().stream(), source.shape().headers().stream())
+                                    .distinct()
+                                    .toList()));
+        }
+        if (field >= 0) {
+            match.account(field);
+        }
+        return column >= 0 ? all.get(column) : ofField(field);
+    }
+
+    private Slot ofField(int field) {
+        String header = source.shape().headers().get(field);
+        return all.stream()
+                .filter(slot -> isColumn(slot) && fieldOf(slot) == field)
+                .findFirst()
+                .orElseGet(() -> unstored.computeIfAbsent(
+                        field,
+                        key -> add(
+                                header, source.shape().types().getOrDefault(header, DataType.of(FieldType.STRING)))));
+    }
+
+    /** A slot for a step to read; one that is sure to be missing in every row is a mistake. */
+    Slot read(String name) {
+        Slot slot = named(name);
+        if (!isSupplied(slot)) {
+            throw new RowFailure(
+                    source.name() + " has no field for the column " + slot.name() + ", and no earlier step sets it");
+        }
+        return slot;
+    }
+
+    Slot write(String name) {
+        Slot slot = named(name);
+        if (isColumn(slot) && table.columns().get(slot.index()).generated() != null) {
+            throw new RowFailure("the database computes " + slot.name());
+        }
+        written.add(slot);
+        return slot;
+    }
+
+    Expr expr(Slot slot) {
+        boolean untyped = !isColumn(slot) && !source.shape().types().containsKey(slot.name());
+        return Expr.field(
+                slot.index(),
+                slot.type().kind(),
+                untyped ? type -> Patterns.forField(fieldOf(slot), slot.name(), type, null, spelling) : null);
+    }
+
+    /** Gives every field a slot, because Java code may ask for any. */
+    void addAllFields() {
+        IntStream.range(0, source.shape().headers().size()).forEach(this::ofField);
+    }
+
+    RowView.Columns view(Predicate<Slot> shown) {
+        Map<String, Slot> named = new LinkedHashMap<>();
+        all.stream().filter(shown).forEach(slot -> named.putIfAbsent(slot.name(), slot));
+        all.stream()
+                .filter(slot -> shown.test(slot) && fieldOf(slot) >= 0)
+                .forEach(slot -> named.putIfAbsent(source.shape().headers().get(fieldOf(slot)), slot));
+        return new RowView.Columns(source.name(), named, written);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tableload.internal.plan;
+
+import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.Target;
+import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.text.Names;
+import dev.tableload.row.LoadException;
+import dev.tableload.schema.FieldDef;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Mode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Checks that a table, and the user's privileges on it, allow what a load is to do. */
+final class Targets {
+    private Targets() {}
+
+    static Target of(Table table, List<Slot> stored, Predicate<Slot> supplied, LoadSpec spec, String source) {
+        if (stored.isEmpty()) {
+            throw new LoadException(
+                    source + " supplies no column of " + table.label() + "; check the header and the table");
+        }
+        List<Column> columns =
+                stored.stream().map(slot -> table.columns().get(slot.index())).toList();
+        Mode mode = spec.writing().mode();
+        require(columns.stream().noneMatch(column -> column.is(Column.Trait.NO_INSERT_PRIVILEGE)), "INSERT", table);
+        require(mode != Mode.REPLACE || !table.is(Table.Trait.NO_DELETE_PRIVILEGE), "DELETE", table);
+        require(mode != Mode.UPSERT || !table.is(Table.Trait.NO_UPDATE_PRIVILEGE), "UPDATE", table);
+        Constraint key = mode == Mode.SKIP || mode == Mode.UPSERT
+                ? key(table, spec.writing().key(), mode)
+                : null;
+        require(key == null || !table.is(Table.Trait.NO_SELECT_PRIVILEGE), "SELECT", table);
+        List<String> keyColumns = key == null ? List.of() : key.columns();
+        for (String part : keyColumns) {
+            if (stored.stream().noneMatch(slot -> slot.name().equals(part) && supplied.test(slot))) {
+                throw new LoadException(source + " has no field for " + part + ", by which " + mode
+                        + " finds a row; give --map, or another --key");
+            }
+        }
+        List<Integer> updatable = IntStream.range(0, stored.size())
+                .filter(i -> supplied.test(stored.get(i))
+                        && !keyColumns.contains(columns.get(i).name())
+                        && columns.get(i).identity() != FieldDef.Identity.ALWAYS)
+                .boxed()
+                .toList();
+        return new Target(table, columns, stored.stream().map(Slot::index).toList(), mode, key, updatable);
+    }
+
+    private static void require(boolean granted, String privilege, Table table) {
+        if (!granted) {
+            throw new LoadException("permission denied: this user has no " + privilege + " privilege on "
+                    + table.label() + "; have it granted, or connect as another user");
+        }
+    }
+
+    private static Constraint key(Table table, List<String> names, Mode mode) {
+        if (names.isEmpty()) {
+            return table.primaryKey()
+                    .orElseThrow(() -> new LoadException(table.label() + " has no primary key, and " + mode
+                            + " needs a key; name a unique one with --key"));
+        }
+        Set<String> wanted = new HashSet<>();
+        for (String name : names) {
+            int place = Names.find(name, table.columnNames());
+            if (place < 0) {
+                throw new LoadException("--key: " + table.label() + " has no column \"" + name + "\""
+                        + Names.hint(name, table.columnNames()));
+            }
+            wanted.add(table.columnNames().get(place));
+        }
+        return table.constraints().stream()
+                .filter(c -> c.isUnique() && c.plain() && wanted.equals(Set.copyOf(c.columns())))
+                .findFirst()
+                .orElseThrow(() -> new LoadException("--key: " + table.label() + " has no unique key on "
+                        + String.join(", ", names) + ", so a row could match several; add one, or name another"));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.tableload.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tableload.row.LoadException;
+import dev.tableload.spec.Reading;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Recognises a delimited file's separator and header. */
+final class CsvSources {
+    private static final String USUAL_DELIMITERS = ",;\t|";
+    private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([ -~\t])\"?[ ,;\t]*");
+
+    private record Guess(CsvDialect dialect, Header header, int width, long agreeing) {}
+
+    private CsvSources() {}
+
+    static RecordSource open(Input input, Reading reading, Wanted wanted, boolean tabs) {
+        long firstLine = requireNonNullElse(reading.skip(), 0) + 1L;
+        String delimiters = tabs ? "\t,;|" : USUAL_DELIMITERS;
+        String opening;
+        EncodingCheck encoding;
+        try (TextReader lines = new TextReader.Lines(input, reading)) {
+            Records first = new Records(0);
+            lines.fill(first, Header.LOOK_AT + 10, 1 << 16);
+            encoding = new EncodingCheck(input.name(), lines.encoding(), reading.encoding() != null);
+            opening = first.bytes.text(0, first.bytes.size);
+            String top = first.count == 0 ? "" : first.bytes.text(first.starts[0], first.ends[0]);
+            if (top.indexOf(0) >= 0 && (reading.header() || top.length() == 1)) {
+                throw encoding.failure(first.lines[0]);
+            }
+            Matcher sep = SEP_LINE.matcher(top);
+            if (sep.matches()) {
+                delimiters = sep.group(1);
+                firstLine = Math.max(firstLine, first.lines[0] + 1);
+            }
+        }
+        if (reading.delimiter() != null) {
+            delimiters = reading.delimiter().toString();
+        }
+        Guess best = null;
+        for (int i = 0; i < delimiters.length(); i++) {
+            char delimiter = delimiters.charAt(i);
+            if (best == null || opening.indexOf(delimiter) >= 0 || firstLine > 1) {
+                Guess guess = guess(
+                        input,
+                        reading,
+                        wanted,
+                        new CsvDialect(delimiter, reading.quote(), reading.escape()),
+                        firstLine);
+                best = best == null || better(guess, best) ? guess : best;
+            }
+        }
+        return source(input, reading, requireNonNull(best), encoding);
+    }
+
+    private static Guess guess(Input input, Reading reading, Wanted wanted, CsvDialect dialect, long firstLine) {
+        try (TextReader reader = new CsvReader(input, reading, dialect, false).from(firstLine)) {
+            List<Header.Line> lines =
+                    Header.sample(input.name(), reader, new CsvSplitter(dialect, true, 0)::splitAll, 1 << 20);
+            Header header = Header.find(lines, reading, wanted);
+            int width = header.names().size();
+            long agreeing = lines.stream()
+                    .filter(line -> line.texts().size() >= width && line.texts().size() <= width + header.spare())
+                    .count();
+            return new Guess(dialect, header, width, agreeing);
+        }
+    }
+
+    /** By the names that match, then by how many lines agree on more than one field, then by the number of fields. */
+    private static boolean better(Guess guess, Guess best) {
+        return Comparator.<Guess>comparingInt(g -> g.header.matches())
+                        .thenComparing(g -> g.header.doubt() == null || g.header.line() > 0)
+                        .thenComparingLong(g -> g.width > 1 ? g.agreeing : 0)
+                        .thenComparingInt(
+                                g -> g.dialect.delimiter == ',' && g.width > 1 && g.header.line() == 0 ? 1 : g.width)
+                        .compare(guess, best)
+                > 0;
+    }
+
+    private static RecordSource source(Input input, Reading reading, Guess guess, EncodingCheck encoding) {
+        CsvDialect dialect = guess.dialect;
+        Header header = guess.header;
+        String names = String.join("", header.names());
+        if (names.contains("\uFFFD") || names.contains(Input.UNDECODABLE)) {
+            throw encoding.failure(header.line());
+        }
+        if (dialect.quote == '"'
+                && header.line() > 0
+                && !header.names().isEmpty()
+                && header.names().stream().allMatch(name -> name.matches("'.*'"))) {
+            throw new LoadException(
+                    input.name() + ":" + header.line() + ": the header is in single quotes; give --quote \"'\"");
+        }
+        List<String> notes = new ArrayList<>();
+        if (dialect.delimiter != ',' && reading.delimiter() == null) {
+            notes.add("separated by " + dialect.describe());
+        }
+        if (!encoding.encoding().equals(UTF_8) && reading.encoding() == null) {
+            notes.add(encoding.encoding().name());
+        }
+        Shape shape = header.shape(
+                input.name(),
+                reading,
+                dialect.delimiter == ';' ? Set.of(Shape.Trait.SEMICOLONS) : Set.of(),
+                Map.of("format", "csv", "delimiter", String.valueOf((char) dialect.delimiter)),
+                notes);
+        return new TextSource(
+                input.name(),
+                shape,
+                () -> new CsvReader(input, reading, dialect, header.quotesAll() && guess.width > 1)
+                        .from(header.dataLine()),
+                encoding,
+                new CsvSplitter(dialect, reading.trim(), header.spare()));
+    }
+}

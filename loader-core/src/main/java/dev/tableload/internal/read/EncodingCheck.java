@@ -1,0 +1,73 @@
+package dev.tableload.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+
+/**
+ * Finds records whose bytes are not valid in the file's encoding.
+ *
+ * @param stated whether the user named the encoding; if not, it is more likely wrong than the row
+ */
+record EncodingCheck(String source, Charset encoding, boolean stated) {
+    void apply(Records records) {
+        byte[] bytes = records.bytes.array;
+        int size = records.bytes.size;
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        CharBuffer out = CharBuffer.allocate(1024);
+        boolean transcoded = !encoding.equals(UTF_8);
+        records.mayHaveNul = false;
+        int row = 0;
+        // The decoder is slow on mixed text, so it gets only the stretches that are not ASCII.
+        for (int at = Words.findUnusual(bytes, 0, size); at < size; at = Words.findUnusual(bytes, at, size)) {
+            int from = at;
+            while (at < size && bytes[at] < 0) {
+                at++;
+            }
+            if (at == from) {
+                records.mayHaveNul = true;
+                at++;
+            } else if (!valid(decoder, in.limit(at).position(from), out)
+                    || (transcoded && records.bytes.text(from, at).contains(Input.UNDECODABLE))) {
+                while (row < records.count && records.ends[row] <= from) {
+                    row++;
+                }
+                if (row < records.count && records.starts[row] <= from) {
+                    refuse(records, row);
+                }
+            }
+        }
+    }
+
+    private static boolean valid(CharsetDecoder decoder, ByteBuffer in, CharBuffer out) {
+        CoderResult result;
+        do {
+            result = decoder.decode(in, out.clear(), true);
+        } while (result.isOverflow());
+        return !result.isError();
+    }
+
+    private void refuse(Records records, int row) {
+        if (!stated) {
+            throw failure(records.lines[row]);
+        }
+        records.faults[row] = problem(encoding);
+    }
+
+    LoadException failure(long line) {
+        return new LoadException(source + ":" + line + ": the bytes are not valid " + encoding
+                + "; name the file's encoding, as in --encoding windows-1252, or its --format");
+    }
+
+    static Problem problem(Charset encoding) {
+        return Problem.of(Code.ENCODING, "the record has bytes that are not valid " + encoding);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tableload.internal.step;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Flaw;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.expr.Expr;
+import dev.tableload.internal.expr.RowFailure;
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
+import dev.tableload.schema.FieldType;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a slot the value of an expression: in every row, or only where it is missing. */
+public final class Assignment implements Stage {
+    private final Slot slot;
+    private final Expr expr;
+    private final String label;
+    private final boolean onlyMissing;
+    private final int marks;
+    private final @Nullable Vector constant;
+
+    /** Refuses an expression that can never fit. */
+    public Assignment(Slot slot, Expr expr, String label, boolean onlyMissing, int marks) {
+        this.slot = slot;
+        this.expr = expr;
+        this.label = label;
+        this.onlyMissing = onlyMissing;
+        this.marks = marks;
+        if (!expr.type().mayFit(slot.type().kind())) {
+            throw new LoadException(
+                    label + ": " + slot.name() + " is " + slot.type() + ", but the expression gives " + expr.type());
+        }
+        Object value = expr.constant() ? expr.value() : null;
+        Vector converted = Vector.single(slot.type());
+        Flaw flaw = value == null ? null : slot.converter().put(value, converted, 0);
+        if (value != null && flaw != null) {
+            throw new LoadException(label + ": " + flaw.at(slot.name(), Values.text(value)));
+        }
+        this.constant = value == null || slot.type().kind() == FieldType.ARRAY ? null : converted;
+    }
+
+    @Override
+    public void run(Batch batch) {
+        Vector vector = slot.in(batch);
+        for (int row = 0; row < batch.size(); row++) {
+            if (batch.isLive(row) && (!onlyMissing || vector.isMissing(row))) {
+                assign(batch, row);
+            }
+        }
+    }
+
+    void assign(Batch batch, int row) {
+        if (constant != null) {
+            slot.in(batch).copy(row, constant, 0);
+            slot.in(batch).mark(row, marks);
+            return;
+        }
+        try {
+            Object value = expr.eval().at(batch, row);
+            if (value != null || !onlyMissing) {
+                slot.put(batch, row, value, marks);
+            }
+        } catch (RowFailure e) {
+            batch.reject(
+                    row,
+                    new Problem(Code.RULE, slot.name(), null, label + " has no value", label + ": " + e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.tableload.internal.step;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.expr.Expr;
+import dev.tableload.internal.expr.RowFailure;
+import dev.tableload.row.Code;
+import dev.tableload.row.Problem;
+import dev.tableload.row.Reject;
+
+/** A check, which rejects a row that fails, or a filter, which also sets aside one whose result is unknown. */
+public record RuleStage(Reject.Kind kind, String label, Expr.Eval test, boolean ordered) implements Stage {
+    @Override
+    public void run(Batch batch) {
+        boolean filter = kind == Reject.Kind.FILTERED;
+        Problem failed = Problem.of(filter ? Code.FILTER : Code.RULE, label);
+        for (int row = 0; row < batch.size(); row++) {
+            try {
+                if (!batch.isLive(row)) {
+                    continue;
+                }
+                Object passes = test.at(batch, row);
+                if (passes == null ? filter : !(Boolean) passes) {
+                    batch.reject(row, failed);
+                }
+            } catch (RowFailure e) {
+                batch.reject(
+                        row,
+                        new Problem(Code.RULE, null, null, label + " has no value", label + ": " + e.getMessage()));
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tableload.internal.step;
+
+import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.convert.Converter;
+import dev.tableload.internal.convert.Flaw;
+import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.text.Values;
+import dev.tableload.schema.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named value of each row.
+ *
+ * @param index its vector in a batch
+ * @param converter for values that were computed, not read
+ */
+public record Slot(int index, String name, DataType type, Converter converter) {
+    public Vector in(Batch batch) {
+        return batch.vectors[index];
+    }
+
+    /** Stores a computed value; one that does not fit rejects the row. */
+    public void put(Batch batch, int row, @Nullable Object value, int marks) {
+        Vector vector = in(batch);
+        Flaw flaw = value == null ? null : converter.put(value, vector, row);
+        if (value == null) {
+            vector.states[row] = Vector.MISSING;
+        } else if (flaw != null) {
+            batch.reject(row, flaw.at(name, Values.text(value)));
+        } else if (marks != 0) {
+            vector.mark(row, marks);
+        }
+    }
+}

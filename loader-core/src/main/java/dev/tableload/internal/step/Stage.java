@@ -1,0 +1,13 @@
+package dev.tableload.internal.step;
+
+import dev.tableload.internal.convert.Batch;
+
+/** One pass over a batch's live rows. */
+public interface Stage {
+    void run(Batch batch);
+
+    /** Whether it keeps state, and so must get batches one at a time, in file order. */
+    default boolean ordered() {
+        return false;
+    }
+}

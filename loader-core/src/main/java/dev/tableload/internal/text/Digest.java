@@ -1,0 +1,36 @@
+package dev.tableload.internal.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+
+/** A short name for bytes, by which they are known again. It guards against accident, not against forgery. */
+public final class Digest {
+    private final CRC32 first = new CRC32();
+    private final CRC32C second = new CRC32C();
+    private long size;
+
+    public static String of(byte[] bytes) {
+        return new Digest().add(ByteBuffer.wrap(bytes)).toString();
+    }
+
+    public static String of(String text) {
+        return of(text.getBytes(UTF_8));
+    }
+
+    /** Two different checksums give 64 bits, and the processor computes both at the speed of memory. */
+    public Digest add(ByteBuffer bytes) {
+        size += bytes.remaining();
+        first.update(bytes.duplicate());
+        second.update(bytes);
+        return this;
+    }
+
+    @Override
+    public String toString() {
+        return size + "-" + HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tableload.internal.text;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** The plain spelling of a value: what converters read without any local setting, and what PostgreSQL reads too. */
+public final class Values {
+    private Values() {}
+
+    public static String text(Object value) {
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value instanceof BigDecimal decimal) {
+            return Math.abs(decimal.scale()) > 20_000 ? decimal.toString() : decimal.toPlainString();
+        }
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof List<?> list) {
+            return array(list);
+        }
+        int infinite = infinity(value);
+        if (infinite != 0) {
+            return infinite > 0 ? "infinity" : "-infinity";
+        }
+        if (value instanceof LocalTime time) {
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        }
+        if (value instanceof LocalDateTime stamp) {
+            return stamp.toLocalDate() + " " + text(stamp.toLocalTime());
+        }
+        if (value instanceof Instant instant) {
+            return text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
+        }
+        if (value instanceof OffsetDateTime stamp) {
+            return text(stamp.toInstant());
+        }
+        if (value instanceof ZonedDateTime stamp) {
+            return text(stamp.toInstant());
+        }
+        return value.toString();
+    }
+
+    /** 1 or -1 for the values that stand for PostgreSQL's infinite dates and timestamps, else 0. */
+    public static int infinity(Object value) {
+        if (value.equals(LocalDate.MAX) || value.equals(LocalDateTime.MAX) || value.equals(Instant.MAX)) {
+            return 1;
+        }
+        return value.equals(LocalDate.MIN) || value.equals(LocalDateTime.MIN) || value.equals(Instant.MIN) ? -1 : 0;
+    }
+
+    private static String array(List<?> elements) {
+        StringJoiner text = new StringJoiner(",", "{", "}");
+        for (Object element : elements) {
+            if (element == null) {
+                text.add("NULL");
+            } else if (element instanceof List || element instanceof Number || element instanceof Boolean) {
+                text.add(text(element));
+            } else {
+                text.add('"' + text(element).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+            }
+        }
+        return text.toString();
+    }
+
+    /** {@code 1 row}, {@code 2,000 rows}. */
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

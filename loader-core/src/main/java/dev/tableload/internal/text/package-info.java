@@ -1,0 +1,5 @@
+/** Names, values and JSON as text. */
+@NullMarked
+package dev.tableload.internal.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package dev.tableload.report;
+
+import dev.tableload.row.Reject;
+
+/** Follows a load, on the thread that started it. An exception fails the load. */
+@FunctionalInterface
+public interface LoadListener {
+    LoadListener NONE = reject -> {};
+
+    /** Receives each rejected or filtered record, in file order. */
+    void discarded(Reject reject);
+
+    /** False spares a load the work of making records for {@link #discarded}, which is then not called. */
+    default boolean wantsRecords() {
+        return !equals(NONE);
+    }
+
+    /** Called after each batch; {@code done} is the share of the input that has been read, from 0 to 1. */
+    default void progress(String table, Counts counts, double done) {}
+
+    /** Asked between batches; true stops the load and rolls it back. Use this, not an interrupt, which can damage H2. */
+    default boolean cancelled() {
+        return false;
+    }
+}

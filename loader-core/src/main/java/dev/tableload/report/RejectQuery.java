@@ -1,0 +1,64 @@
+package dev.tableload.report;
+
+import dev.tableload.row.Code;
+import dev.tableload.row.Reject;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which rejects. Start with {@link #all()} or {@link #open()}, and narrow; null and empty mean any. */
+public record RejectQuery(
+        List<Long> ids,
+        @Nullable String table,
+        @Nullable Long load,
+        Reject.@Nullable Kind kind,
+        @Nullable Code code,
+        @Nullable String column,
+        Reject.@Nullable Status status,
+        @Nullable String value) {
+    public RejectQuery {
+        ids = List.copyOf(ids);
+    }
+
+    public static RejectQuery all() {
+        return new RejectQuery(List.of(), null, null, null, null, null, null, null);
+    }
+
+    public static RejectQuery open() {
+        return all().withStatus(Reject.Status.OPEN);
+    }
+
+    public RejectQuery withIds(List<Long> ids) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    public RejectQuery withTable(@Nullable String table) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    public RejectQuery withLoad(@Nullable Long load) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    public RejectQuery withKind(Reject.@Nullable Kind kind) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    /** The code of the first problem. */
+    public RejectQuery withCode(@Nullable Code code) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    /** The column of the first problem. */
+    public RejectQuery withColumn(@Nullable String column) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    public RejectQuery withStatus(Reject.@Nullable Status status) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+
+    /** The bad value of the first problem. */
+    public RejectQuery withValue(@Nullable String value) {
+        return new RejectQuery(ids, table, load, kind, code, column, status, value);
+    }
+}

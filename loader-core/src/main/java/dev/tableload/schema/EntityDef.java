@@ -1,0 +1,91 @@
+package dev.tableload.schema;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The rules for one table's rows. Build one with {@link #named}.
+ *
+ * @param checks expressions that every row must pass, by name
+ * @param allowExtraFields whether a file may have fields that match no column
+ * @param sqlConstraints table constraints in the database's own SQL, which only {@code CREATE TABLE} uses
+ */
+public record EntityDef(
+        String name,
+        List<FieldDef> fields,
+        List<String> key,
+        Map<String, String> checks,
+        boolean allowExtraFields,
+        List<String> sqlConstraints) {
+    public EntityDef {
+        fields = List.copyOf(fields);
+        key = List.copyOf(key);
+        checks = Collections.unmodifiableMap(new LinkedHashMap<>(checks));
+        sqlConstraints = List.copyOf(sqlConstraints);
+        Set<String> names = new HashSet<>();
+        for (FieldDef field : fields) {
+            if (!names.add(field.name())) {
+                throw new IllegalArgumentException(
+                        "entity \"" + name + "\" has the field \"" + field.name() + "\" twice");
+            }
+        }
+        for (String part : key) {
+            if (!names.contains(part)) {
+                throw new IllegalArgumentException(
+                        "the key of \"" + name + "\" names \"" + part + "\", which is not among its fields");
+            }
+        }
+    }
+
+    public static Builder named(String name) {
+        return new Builder(name);
+    }
+
+    /** By default an entity has no key and allows no extra fields. */
+    public static final class Builder {
+        private final String name;
+        private final List<FieldDef> fields = new ArrayList<>();
+        private final Map<String, String> checks = new LinkedHashMap<>();
+        private final List<String> sqlConstraints = new ArrayList<>();
+        private List<String> key = List.of();
+        private boolean allowExtraFields;
+
+        private Builder(String name) {
+            this.name = name;
+        }
+
+        public Builder field(FieldDef.Builder field) {
+            fields.add(field.build());
+            return this;
+        }
+
+        public Builder key(List<String> fields) {
+            this.key = fields;
+            return this;
+        }
+
+        public Builder check(String name, String expression) {
+            checks.put(name, expression);
+            return this;
+        }
+
+        public Builder allowExtraFields(boolean allow) {
+            this.allowExtraFields = allow;
+            return this;
+        }
+
+        public Builder sqlConstraint(String definition) {
+            sqlConstraints.add(definition);
+            return this;
+        }
+
+        public EntityDef build() {
+            return new EntityDef(name, fields, key, checks, allowExtraFields, sqlConstraints);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.tableload.spec;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several loads that commit together, parents before children.
+ *
+ * @param database the URL that a job file names, for whoever opens the connection
+ * @param migrations a folder of the user's own Flyway scripts, which run first
+ */
+public record Job(@Nullable String database, @Nullable Path migrations, List<LoadSpec> loads, boolean dryRun) {
+    public Job {
+        loads = List.copyOf(loads);
+        if (loads.size() > 1
+                && loads.stream()
+                        .anyMatch(load ->
+                                load.writing().resumable() || load.writing().dryRun())) {
+            throw new IllegalArgumentException(
+                    "a job's loads commit together, so one of them cannot be resumable or a dry run");
+        }
+    }
+
+    public static Job of(LoadSpec... loads) {
+        return new Job(null, null, List.of(loads), false);
+    }
+
+    public Job asDryRun() {
+        return new Job(database, migrations, loads, true);
+    }
+
+    /** Leaves out the URL, which may hold a password. */
+    @Override
+    public String toString() {
+        return "Job" + loads;
+    }
+}

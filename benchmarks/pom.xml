@@ -15,15 +15,46 @@
     <dependency>
       <groupId>dev.tableload</groupId>
       <artifactId>loader-core</artifactId>
-      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tableload</groupId>
+      <artifactId>loader-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tableload</groupId>
       <artifactId>test-servers</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

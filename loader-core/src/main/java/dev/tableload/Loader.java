@@ -4,6 +4,7 @@ import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Database;
 import dev.tableload.internal.db.Ddl;
 import dev.tableload.internal.db.FreeSql;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.engine.Engine;
 import dev.tableload.internal.engine.Preview;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,15 +136,15 @@ public final class Loader implements AutoCloseable {
 
     /** A schema from which {@link Schemas#ddl} makes these tables again. */
     public SchemaDef describe(List<String> tables) {
-        return database.with(handle -> new SchemaDef(tables.stream()
-                .map(name -> Ddl.entity(database.dialect(), table(handle, name)))
+        return database.with(session -> new SchemaDef(tables.stream()
+                .map(name -> Ddl.entity(database.dialect(), table(session, name)))
                 .toList()));
     }
 
     /** Compares an entity with a table. */
     public Schemas.Comparison compare(EntityDef entity, String table) {
-        return database.with(handle -> {
-            Table found = table(handle, table);
+        return database.with(session -> {
+            Table found = table(session, table);
             Overlay overlay = Overlay.of(found, entity);
             return new Schemas.Comparison(
                     overlay.conflicts().isEmpty() ? Planner.mistakes(found, entity) : overlay.conflicts(),
@@ -152,8 +152,8 @@ public final class Loader implements AutoCloseable {
         });
     }
 
-    private Table table(Handle handle, String name) {
-        return new Catalog(handle, database.dialect()).require(name, "Check the name, and the database");
+    private Table table(Session session, String name) {
+        return new Catalog(session, database.dialect()).require(name, "Check the name, and the database");
     }
 
     /**
@@ -163,7 +163,7 @@ public final class Loader implements AutoCloseable {
      * @return the number of rows given or changed
      */
     public long query(String sql, Consumer<List<String>> columns, Consumer<List<@Nullable String>> rows) {
-        return database.inTransaction(handle -> FreeSql.run(handle, database.dialect(), sql, columns, rows));
+        return database.inTransaction(session -> FreeSql.run(session, database.dialect(), sql, columns, rows));
     }
 
     @Override

@@ -83,8 +83,8 @@ public final class Main {
 
     /** Runs one command, and gives its exit code. */
     static int run(Terminal terminal, String... arguments) {
-        Main main = new Main();
-        CommandLine line = commands(main, terminal, arguments.length == 0 ? "" : arguments[0]);
+        CommandLine line = commands(terminal, arguments.length == 0 ? "" : arguments[0]);
+        Main main = line.getCommand();
         line.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -121,7 +121,7 @@ public final class Main {
     }
 
     /** Only the command that was named is built, because building them all takes as long as a small load. */
-    static CommandLine commands(Main main, Terminal terminal, String named) {
+    static CommandLine commands(Terminal terminal, String named) {
         Map<String, Supplier<CommandLine>> all = new LinkedHashMap<>();
         all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD));
         all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW));
@@ -138,7 +138,7 @@ public final class Main {
                         .addSubcommand(LoadOptions.addTo(new ReplayCommand(terminal), LoadOptions.Use.REPLAY)));
         all.put("report", () -> new CommandLine(new ReportCommand(terminal)));
         all.put("query", () -> new CommandLine(new QueryCommand(terminal)));
-        CommandLine line = new CommandLine(main);
+        CommandLine line = new CommandLine(new Main());
         CommandSpec spec = line.getCommandSpec();
         spec.version("tableload "
                 + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)"));
@@ -148,9 +148,5 @@ public final class Main {
             }
         });
         return line;
-    }
-
-    static Main forManual() {
-        return new Main();
     }
 }

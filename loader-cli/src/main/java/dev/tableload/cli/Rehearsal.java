@@ -1,8 +1,6 @@
 package dev.tableload.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,12 +21,8 @@ public final class Rehearsal {
         Path file = Files.writeString(
                 Path.of(arguments[0], "rehearsal.csv"),
                 "id,name,price,day,at,weight\n1,é,1.50,2024-01-31,2024-01-31 10:00:00,1.5\n1,b,2,2024-01-31,,\n2,,x,,,\n3,,,,,\n");
-        Terminal terminal = new Terminal(
-                InputStream.nullInputStream(),
-                Writer.nullWriter(),
-                Writer.nullWriter(),
-                Map.of("TABLELOAD_DB", "jdbc:h2:" + Path.of(arguments[0], "db").toAbsolutePath()),
-                false);
+        Terminal terminal = Terminal.silent(
+                Map.of("TABLELOAD_DB", "jdbc:h2:" + Path.of(arguments[0], "db").toAbsolutePath()));
         for (List<String> command : List.of(
                 List.of(
                         "query",

@@ -46,6 +46,11 @@ final class Terminal {
                 System.console() != null);
     }
 
+    static Terminal silent(Map<String, String> environment) {
+        return new Terminal(
+                InputStream.nullInputStream(), Writer.nullWriter(), Writer.nullWriter(), environment, false);
+    }
+
     /** Control characters, line ends too, as visible escapes. */
     static String safe(String text) {
         return UNSAFE.matcher(text).replaceAll(found -> switch (found.group()) {

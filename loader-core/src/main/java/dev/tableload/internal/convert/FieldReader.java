@@ -9,6 +9,7 @@ import dev.tableload.internal.text.Json;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,12 @@ public final class FieldReader {
         this.isJson = type.kind() == FieldType.JSON;
     }
 
-    public void read(Batch batch, Vector out) {
+    public void read(Batch batch, Vector out, int firstRow, int endRow) {
         Records records = batch.records;
         long[] cells = records.cells[field];
         byte[] text = records.bytes.array;
         out.mayHaveNul = records.mayHaveNul;
-        for (int row = 0, count = records.count; row < count; row++) {
+        for (int row = firstRow; row < endRow; row++) {
             long cell = cells[row];
             int from = Cell.from(cell);
             int to = Cell.to(cell);
@@ -88,6 +89,16 @@ public final class FieldReader {
         }
         if (Cell.is(cell, Cell.ERROR)) {
             return Flaw.invalid(Cell.ERROR_REASON);
+        }
+        if (Cell.is(cell, Cell.BINARY) && out.kind != FieldType.BYTES) {
+            byte[] bytes = HexFormat.of().parseHex(Converter.string(text, from + 2, to));
+            String decoded = new String(bytes, UTF_8);
+            if (Arrays.equals(decoded.getBytes(UTF_8), bytes)) {
+                return typed.put(decoded, out, row);
+            }
+            return out.kind == FieldType.UUID
+                    ? typed.parse(text, from + 2, to, out, row)
+                    : Flaw.invalid("is binary, and not text in UTF-8");
         }
         Flaw flaw = (Cell.is(cell, Cell.TYPED) ? typed : local).parse(text, from, to, out, row);
         if (Cell.is(cell, Cell.TRIMMED) || to - from < Cell.to(cell) - Cell.from(cell)) {

@@ -45,6 +45,9 @@ final class Moment {
         hour = minute = second = nano = 0;
         finerThanNano = shortYear = hasTime = false;
         offsetSeconds = NO_OFFSET;
+        if (readUsual(bytes, from, end - from)) {
+            return at == to || (fraction() && zone());
+        }
         int first = number();
         hasDate = digits == 0 || peek() != ':';
         if (hasDate) {
@@ -72,6 +75,46 @@ final class Moment {
             }
         }
         return time(first) && zone();
+    }
+
+    /** Tuned code: takes {@code 2024-01-31} and {@code 2024-01-31 17:30:00} apart by position. */
+    private boolean readUsual(byte[] bytes, int from, int length) {
+        boolean timed = length == 19
+                || (length > 19
+                        && (bytes[from + 19] == '.' || bytes[from + 19] == 'Z' || bytes[from + 19] == '+')
+                        && (bytes[from + length - 1] | 32) != 'm');
+        if ((length != 10 && !timed)
+                || bytes[from + 4] != '-'
+                || bytes[from + 7] != '-'
+                || (timed
+                        && ((bytes[from + 10] != ' ' && bytes[from + 10] != 'T')
+                                || bytes[from + 13] != ':'
+                                || bytes[from + 16] != ':'))) {
+            return false;
+        }
+        year = pair(bytes, from) * 100 + pair(bytes, from + 2);
+        month = pair(bytes, from + 5);
+        day = pair(bytes, from + 8);
+        int hours = timed ? pair(bytes, from + 11) : 0;
+        int minutes = timed ? pair(bytes, from + 14) : 0;
+        int seconds = timed ? pair(bytes, from + 17) : 0;
+        if ((year | month | day | hours | minutes | seconds) < 0) {
+            return false;
+        }
+        hour = hours;
+        minute = minutes;
+        second = seconds;
+        hasDate = true;
+        hasTime = timed;
+        at = from + (timed ? 19 : 10);
+        return true;
+    }
+
+    /** Two digits' value, or a number far below zero. */
+    private static int pair(byte[] bytes, int at) {
+        int tens = bytes[at] - '0';
+        int ones = bytes[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -100_000 : tens * 10 + ones;
     }
 
     private boolean date(int first) {

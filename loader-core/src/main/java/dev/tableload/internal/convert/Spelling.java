@@ -132,7 +132,12 @@ public final class Spelling {
     private static @Nullable Moment slashed(Poll.Sample sample) {
         byte[] text = sample.text().getBytes(UTF_8);
         Moment moment = new Moment();
-        return moment.read(text, 0, text.length) && moment.unordered != 0 && moment.unordered != '.' ? moment : null;
+        return moment.read(text, 0, text.length)
+                        && moment.unordered != 0
+                        && moment.unordered != '.'
+                        && !(moment.shortYear && moment.unordered == '-')
+                ? moment
+                : null;
     }
 
     /** The only order in which a date can be read, if there is just one. */

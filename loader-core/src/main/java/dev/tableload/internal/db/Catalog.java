@@ -17,11 +17,10 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Finds tables by the names that people type. */
-public record Catalog(Handle handle, Dialect dialect) {
+public record Catalog(Session session, Dialect dialect) {
     private static final String PART = "(\"(?:[^\"]|\"\")+\"|[^.\"]+)";
     private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
 
@@ -63,7 +62,7 @@ public record Catalog(Handle handle, Dialect dialect) {
     }
 
     private List<TableName> candidates(Typed typed) {
-        List<TableName> all = dialect.tables(handle, typed.schema);
+        List<TableName> all = dialect.tables(session, typed.schema);
         return typed.schema == null
                         || all.stream().noneMatch(table -> table.schema().equals(typed.schema))
                 ? all
@@ -95,7 +94,7 @@ public record Catalog(Handle handle, Dialect dialect) {
     }
 
     public Table require(String text, String remedy) {
-        return dialect.describe(handle, find(text).orElseThrow(() -> missing(text, remedy)));
+        return dialect.describe(session, find(text).orElseThrow(() -> missing(text, remedy)));
     }
 
     public LoadException missing(String text, String remedy) {
@@ -112,8 +111,8 @@ public record Catalog(Handle handle, Dialect dialect) {
         Typed typed = parse(text);
         try {
             String current = requireNonNullElse(
-                    handle.getConnection().getSchema(),
-                    String.valueOf(handle.getConnection().getCatalog()));
+                    session.connection().getSchema(),
+                    String.valueOf(session.connection().getCatalog()));
             return new TableName(
                     typed.schema == null ? current : dialect.fold(typed.schema),
                     typed.quoted ? typed.name : dialect.fold(Names.snakeCase(typed.name)));
@@ -135,7 +134,7 @@ public record Catalog(Handle handle, Dialect dialect) {
     public List<Reference> references(TableName table, boolean inbound) {
         Map<String, Reference> found = new LinkedHashMap<>();
         try {
-            DatabaseMetaData about = handle.getConnection().getMetaData();
+            DatabaseMetaData about = session.connection().getMetaData();
             boolean schemas = about.supportsSchemasInTableDefinitions();
             String catalog = schemas ? null : table.schema();
             String level = schemas ? "TABLE_SCHEM" : "TABLE_CAT";

@@ -13,29 +13,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** A source of connections, with its dialect. It closes only a pool that it opened. */
 public final class Database implements AutoCloseable {
     private final DataSource dataSource;
-    private final Jdbi jdbi;
+
     private final @Nullable HikariDataSource ownPool;
     private final String name;
     private final Dialect dialect;
 
     private Database(DataSource dataSource, @Nullable HikariDataSource ownPool, Dialect dialect, String name) {
         this.dataSource = dataSource;
-        this.jdbi = Sql.configure(Jdbi.create(() -> {
-            Connection connection = dataSource.getConnection();
-            connection.setAutoCommit(true);
-            return connection;
-        }));
+
         this.ownPool = ownPool;
         this.dialect = dialect;
         this.name = name;
@@ -72,13 +64,9 @@ public final class Database implements AutoCloseable {
         }
         properties.putAll(url.credentials());
         properties.forEach(config::addDataSourceProperty);
-        // JDBI takes as long to start as the first connection does, so let them overlap.
-        CompletableFuture<?> warm = CompletableFuture.runAsync(() -> Sql.configure(Jdbi.create(() -> {
-            throw new SQLException();
-        })));
         try {
             HikariDataSource pool = new HikariDataSource(config);
-            warm.join();
+
             return new Database(pool, pool, dialect, url.name());
         } catch (RuntimeException e) {
             SQLException cause = Sql.cause(e);
@@ -105,26 +93,32 @@ public final class Database implements AutoCloseable {
     }
 
     /** A connection in auto-commit, whatever the pool's habit. */
-    public Handle open() {
-        return jdbi.open();
+    public Session open() {
+        try {
+            Connection connection = dataSource.getConnection();
+            connection.setAutoCommit(true);
+            return new Session(connection, true);
+        } catch (SQLException e) {
+            throw new Sql.Failure(e);
+        }
     }
 
     /** Runs work on a connection of its own, never one that the caller has open. */
-    public <T> T with(Function<Handle, T> work) {
-        try (Handle handle = open()) {
-            return work.apply(handle);
-        } catch (JdbiException | Sql.Failure e) {
+    public <T> T with(Function<Session, T> work) {
+        try (Session session = open()) {
+            return work.apply(session);
+        } catch (Sql.Failure e) {
             throw failure(e);
         }
     }
 
-    public <T> T inTransaction(Function<Handle, T> work) {
+    public <T> T inTransaction(Function<Session, T> work) {
         try (Transaction transaction = new Transaction(this, null, ZoneOffset.UTC)) {
-            T result = work.apply(transaction.handle());
+            T result = work.apply(transaction.session());
             transaction.commit();
             transaction.makeDurable();
             return result;
-        } catch (JdbiException | Sql.Failure e) {
+        } catch (Sql.Failure e) {
             throw failure(e);
         }
     }

@@ -10,7 +10,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that differs between databases. Found by {@link ServiceLoader}; the defaults are standard SQL. */
@@ -46,10 +45,10 @@ public interface Dialect {
     String defaultSchema();
 
     /** The tables and views in a schema, or those that need no schema in this session. */
-    List<TableName> tables(Handle handle, @Nullable String schema);
+    List<TableName> tables(Session session, @Nullable String schema);
 
     /** Describes a table, or refuses one that cannot be loaded safely. */
-    Table describe(Handle handle, TableName name);
+    Table describe(Session session, TableName name);
 
     /** The type for {@code CREATE TABLE}. */
     String sqlType(DataType type, boolean inKey);
@@ -74,11 +73,16 @@ public interface Dialect {
     }
 
     /** Sets up the session for the transaction that has just begun, and gives what undoes that. */
-    Runnable enter(Handle handle, ZoneId zone, boolean borrowed);
+    Runnable enter(Session session, ZoneId zone, boolean borrowed);
 
     /** SQL for the text of a column's default, in a spelling that its converter reads. */
     default String defaultAsText(Column column) {
         return "CAST(" + column.defaultSql() + " AS VARCHAR)";
+    }
+
+    /** What asks for a column's default in an insert. */
+    default String defaultKeyword(Column column) {
+        return "DEFAULT";
     }
 
     default String placeholder(Column column) {
@@ -128,41 +132,41 @@ public interface Dialect {
     }
 
     /** The fastest way to insert, or the one asked for. */
-    default RowWriter inserter(Handle handle, Target target, @Nullable WriteMethod method, Spelling spelling) {
-        return new InsertWriter(handle, this, target);
+    default RowWriter inserter(Session session, Target target, @Nullable WriteMethod method, Spelling spelling) {
+        return new InsertWriter(session, this, target);
     }
 
-    default KeyedRows keyedRows(Handle handle, Target target) {
-        return new KeyedRows(handle, this, target);
+    default KeyedRows keyedRows(Session session, Target target) {
+        return new KeyedRows(session, this, target);
     }
 
     /** A way to find refused rows without writing them, if this database and table allow one. */
-    default Optional<Screen> screen(Handle handle, Target target) {
+    default Optional<Screen> screen(Session session, Target target) {
         return Optional.empty();
     }
 
     /** Drops what can be built again exactly, after the rows. */
-    default Optional<Rebuild> dropUpkeep(Handle handle, List<Target> targets, Rebuild.Scope scope) {
+    default Optional<Rebuild> dropUpkeep(Session session, List<Target> targets, Rebuild.Scope scope) {
         return Optional.empty();
     }
 
     /** Keeps other writers out, but not readers, and makes any query that could miss hidden rows fail. */
-    default Runnable lockForReplace(Handle handle, Table table) {
+    default Runnable lockForReplace(Session session, Table table) {
         return () -> {};
     }
 
     /** Defers foreign keys, or checks them now. */
-    default void defer(Handle handle, Table table, Constraint constraint, boolean deferred) {
+    default void defer(Session session, Table table, Constraint constraint, boolean deferred) {
         throw new UnsupportedOperationException();
     }
 
     /** Moves a column's sequence past an id, never back; false if the user may not. Called where DDL is safe. */
-    default boolean advanceSequence(Handle handle, Table table, Column column, long largest) {
+    default boolean advanceSequence(Session session, Table table, Column column, long largest) {
         return true;
     }
 
     /** Returns only once what was committed would survive a crash. */
-    default void makeDurable(Handle handle) {}
+    default void makeDurable(Session session) {}
 
     /** Whether parts can go through several connections, because {@link #blocksOthers} has an answer. */
     default boolean allowsWriters() {
@@ -170,10 +174,10 @@ public interface Dialect {
     }
 
     /** Whether another session is waiting for this one's locks. */
-    default boolean blocksOthers(Handle handle) {
+    default boolean blocksOthers(Session session) {
         return false;
     }
 
     /** Lets this transaction's commit return before it is on disk. A crash then loses it whole, as it would a later one. */
-    default void commitLazily(Handle handle) {}
+    default void commitLazily(Session session) {}
 }

@@ -9,7 +9,6 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement that the user wrote. */
@@ -17,12 +16,12 @@ public final class FreeSql {
     private FreeSql() {}
 
     public static long run(
-            Handle handle,
+            Session session,
             Dialect dialect,
             String sql,
             Consumer<List<String>> columns,
             Consumer<List<@Nullable String>> rows) {
-        try (Statement statement = handle.getConnection().createStatement()) {
+        try (Statement statement = session.connection().createStatement()) {
             statement.setFetchSize(1000);
             if (!statement.execute(sql)) {
                 return statement.getUpdateCount();

@@ -14,21 +14,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Update;
 
 /** Inserts with JDBI batches, into any database. */
 public final class InsertWriter implements RowWriter {
-    private final Handle handle;
+    private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final String head;
     private final boolean failuresStand;
 
-    public InsertWriter(Handle handle, Dialect dialect, Target target) {
-        this.handle = handle;
+    public InsertWriter(Session session, Dialect dialect, Target target) {
+        this.session = session;
         this.dialect = dialect;
         this.target = target;
         boolean overriding =
@@ -47,14 +43,14 @@ public final class InsertWriter implements RowWriter {
         Vector[] vectors = target.vectors(batch);
         IntFunction<String> tuple = row -> tuple(vectors, row);
         for (int[] run : batch.needsDefaults ? Rows.runs(rows, tuple) : List.of(rows)) {
-            try (PreparedBatch statement = handle.prepareBatch(head + tuple.apply(run[0]))) {
-                for (int row : run) {
-                    statement
-                            .bind(0, Sql.row(prepared -> bind(prepared, 1, vectors, row)))
-                            .add();
-                }
-                count(statement.execute(), written);
-            } catch (JdbiException e) {
+            try {
+                count(
+                        session.batch(
+                                head + tuple.apply(run[0]),
+                                Rows.boxed(run),
+                                row -> statement -> bind(statement, 1, vectors, row)),
+                        written);
+            } catch (Sql.Failure e) {
                 if (!(failuresStand && Sql.cause(e) instanceof BatchUpdateException failures)) {
                     throw e;
                 }
@@ -66,18 +62,16 @@ public final class InsertWriter implements RowWriter {
     @Override
     public void sendTogether(Batch batch, int[] rows, Written written) {
         Vector[] vectors = target.vectors(batch);
-        try (Update statement = handle.createUpdate(
-                head + Arrays.stream(rows).mapToObj(row -> tuple(vectors, row)).collect(joining(", ")))) {
-            written.inserted += statement
-                    .bind(0, Sql.row(prepared -> {
-                        int position = 1;
-                        for (int row : rows) {
-                            position = bind(prepared, position, vectors, row);
-                        }
-                    }))
-                    .execute();
-            written.sent += rows.length;
-        }
+        written.inserted += Sql.update(
+                session,
+                head + Arrays.stream(rows).mapToObj(row -> tuple(vectors, row)).collect(joining(", ")),
+                statement -> {
+                    int position = 1;
+                    for (int row : rows) {
+                        position = bind(statement, position, vectors, row);
+                    }
+                });
+        written.sent += rows.length;
     }
 
     private String tuple(Vector[] vectors, int row) {
@@ -85,7 +79,7 @@ public final class InsertWriter implements RowWriter {
         for (int i = 0; i < vectors.length; i++) {
             tuple.add(
                     vectors[i].state(row) == Vector.DEFAULT
-                            ? "DEFAULT"
+                            ? dialect.defaultKeyword(target.columns().get(i))
                             : dialect.placeholder(target.columns().get(i)));
         }
         return tuple.toString();

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,7 @@ public final class Isolator {
         void awaitsParent(Batch batch, int row);
     }
 
-    private final Handle handle;
+    private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final RowWriter writer;
@@ -57,21 +56,21 @@ public final class Isolator {
 
     /** {@code windowBytes} bounds the memory of batches that share a savepoint. */
     public Isolator(
-            Handle handle,
+            Session session,
             Dialect dialect,
             Target target,
             RowWriter inserter,
             @Nullable Rebuild dropped,
             long windowBytes,
             Outcome outcome) {
-        this.handle = handle;
+        this.session = session;
         this.dialect = dialect;
         this.target = target;
         this.writer =
-                target.key() == null ? inserter : new KeyedWriter(inserter, dialect.keyedRows(handle, target), target);
+                target.key() == null ? inserter : new KeyedWriter(inserter, dialect.keyedRows(session, target), target);
         this.screens = () -> target.key() != null
                 ? Optional.empty()
-                : dropped != null ? dropped.screen(target) : dialect.screen(handle, target);
+                : dropped != null ? dropped.screen(target) : dialect.screen(session, target);
         this.mustScreen = dropped != null && dropped.needsScreening();
         this.windowBytes = windowBytes;
         this.outcome = outcome;
@@ -112,7 +111,7 @@ public final class Isolator {
         held += batch.footprint();
         try {
             if (window.size() == 1) {
-                Sql.execute(handle, SAVEPOINT);
+                Sql.execute(session, SAVEPOINT);
             }
             send(batch, batch.liveRows(), pending, false);
         } catch (RuntimeException e) {
@@ -236,7 +235,7 @@ public final class Isolator {
         }
         // A check may itself fail on a value, by dividing by zero for one; bisection then finds the row.
         List<Screen.Verdict> verdicts = new ArrayList<>();
-        Sql.attempt(handle, () -> verdicts.addAll(active.judge(batch, rows)));
+        Sql.attempt(session, () -> verdicts.addAll(active.judge(batch, rows)));
         return verdicts;
     }
 
@@ -281,7 +280,7 @@ public final class Isolator {
         }
         try {
             Written written = new Written();
-            Sql.execute(handle, SAVEPOINT);
+            Sql.execute(session, SAVEPOINT);
             send(batch, rows, written, together);
             commitAttempt(written);
             return null;
@@ -300,7 +299,7 @@ public final class Isolator {
 
     private void commitAttempt(Written written) {
         writer.finish(written);
-        Sql.execute(handle, "RELEASE " + SAVEPOINT);
+        Sql.execute(session, "RELEASE " + SAVEPOINT);
         outcome.counted(written);
         for (Written.Unstored row : written.unstored) {
             if (row.problem() == null) {
@@ -321,9 +320,9 @@ public final class Isolator {
         if (refusal == null) {
             throw error;
         }
-        Sql.execute(handle, "ROLLBACK TO " + SAVEPOINT);
+        Sql.execute(session, "ROLLBACK TO " + SAVEPOINT);
         // PostgreSQL keeps a savepoint after rolling back to it, and thousands of them exhaust its shared memory.
-        Sql.execute(handle, "RELEASE " + SAVEPOINT);
+        Sql.execute(session, "RELEASE " + SAVEPOINT);
         return refusal;
     }
 

@@ -13,9 +13,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Query;
 
 /** Finds and updates a table's rows by their key, one at a time. A dialect may do it in bulk. */
 public class KeyedRows {
@@ -25,14 +22,14 @@ public class KeyedRows {
     protected static final char KEEP = 'k';
     protected static final char CLEAR = 'c';
 
-    protected final Handle handle;
+    protected final Session session;
     protected final Dialect dialect;
     protected final Target target;
     private final List<Integer> key;
     private final String whereKey;
 
-    public KeyedRows(Handle handle, Dialect dialect, Target target) {
-        this.handle = handle;
+    public KeyedRows(Session session, Dialect dialect, Target target) {
+        this.session = session;
         this.dialect = dialect;
         this.target = target;
         this.key = target.keyPlaces();
@@ -53,16 +50,13 @@ public class KeyedRows {
                     .mapToObj(i ->
                             "SELECT " + i + " FROM " + target.table().name().sql(dialect) + whereKey)
                     .collect(joining(" UNION ALL "));
-            try (Query query = handle.createQuery(sql)) {
-                query.bind(0, Sql.row(statement -> {
-                            int position = 1;
-                            for (int row : some) {
-                                position = bind(statement, position, key, vectors, row);
-                            }
-                        }))
-                        .map((found, context) -> some[found.getInt(1)])
-                        .forEach(existing::set);
-            }
+            Sql.list(session, sql, found -> some[found.getInt(1)], statement -> {
+                        int position = 1;
+                        for (int row : some) {
+                            position = bind(statement, position, key, vectors, row);
+                        }
+                    })
+                    .forEach(existing::set);
         }
         return existing;
     }
@@ -95,17 +89,11 @@ public class KeyedRows {
             if (set.length() > 0) {
                 List<Integer> parameters =
                         Stream.of(taken, key, taken).flatMap(List::stream).toList();
-                try (PreparedBatch statement = handle.prepareBatch(
-                        "UPDATE " + target.table().name().sql(dialect) + " SET " + set + whereKey + differs)) {
-                    for (int row : run) {
-                        statement
-                                .bind(0, Sql.row(prepared -> bind(prepared, 1, parameters, vectors, row)))
-                                .add();
-                    }
-                    changed += Arrays.stream(statement.execute())
-                            .filter(count -> count != 0)
-                            .count();
-                }
+                int[] counts = session.batch(
+                        "UPDATE " + target.table().name().sql(dialect) + " SET " + set + whereKey + differs,
+                        Rows.boxed(run),
+                        row -> statement -> bind(statement, 1, parameters, vectors, row));
+                changed += Arrays.stream(counts).filter(count -> count != 0).count();
             }
         }
         return changed;

@@ -2,7 +2,7 @@ package dev.tableload.internal.db;
 
 import dev.tableload.internal.convert.Batch;
 
-/** Sends rows to a table. Errors are JDBI's exceptions, or {@link Sql.Failure}, with the driver's as their cause. */
+/** Sends rows to a table. A database's error is a {@link Sql.Failure}. */
 public interface RowWriter {
     /** Work that needs no connection, done ahead on another thread. */
     default void prepare(Batch batch) {}

@@ -28,6 +28,10 @@ public final class Rows {
         return runs;
     }
 
+    static List<Integer> boxed(int[] rows) {
+        return Arrays.stream(rows).boxed().toList();
+    }
+
     public static int[] where(int[] rows, IntPredicate test) {
         int[] kept = new int[rows.length];
         int count = 0;

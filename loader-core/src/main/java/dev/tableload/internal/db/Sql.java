@@ -5,25 +5,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.statement.ParsedParameters;
-import org.jdbi.v3.core.statement.ParsedSql;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlParser;
-import org.jdbi.v3.core.statement.SqlStatements;
-import org.jdbi.v3.core.statement.StatementContext;
-import org.jdbi.v3.core.statement.StatementExceptions;
-import org.jdbi.v3.core.statement.TemplateEngine;
-import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
-/** JDBI as the loader uses it: SQL is passed on untouched, and one argument binds a whole row. */
+/** Single statements, with the driver's checked exception turned into {@link Failure}. */
 public final class Sql {
     /** Sets all of a statement's parameters. */
     public interface Binder {
@@ -35,7 +23,7 @@ public final class Sql {
         T map(ResultSet row) throws SQLException;
     }
 
-    /** A driver's exception from a call that JDBI does not wrap. */
+    /** A driver's exception. */
     public static final class Failure extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -44,38 +32,11 @@ public final class Sql {
         }
     }
 
-    /**
-     * SQL here holds users' names and expressions, in which JDBI's parsers would see parameters and templates. Declaring a
-     * single parameter also spares a look-up for each value, which halves the time of a batch.
-     */
-    private static final class Untouched implements SqlParser {
-        @Override
-        public ParsedSql parse(String sql, StatementContext context) {
-            return ParsedSql.of(sql, ParsedParameters.positional(1));
-        }
-
-        @Override
-        public String nameParameter(String name, StatementContext context) {
-            return "?";
-        }
-    }
-
     private Sql() {}
 
-    public static Jdbi configure(Jdbi jdbi) {
-        jdbi.getConfig(SqlStatements.class).setSqlParser(new Untouched()).setTemplateEngine(TemplateEngine.NOP);
-        // By default, JDBI puts the statement and its values into exception messages.
-        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
-        return jdbi;
-    }
-
-    public static Argument row(Binder binder) {
-        return (position, statement, context) -> binder.bind(statement);
-    }
-
     /** Binds values in order; an {@link Instant} in UTC. */
-    public static Argument values(@Nullable Object... values) {
-        return row(statement -> {
+    public static Binder values(@Nullable Object... values) {
+        return statement -> {
             for (int i = 0; i < values.length; i++) {
                 if (values[i] instanceof Instant instant) {
                     statement.setTimestamp(i + 1, java.sql.Timestamp.from(instant), utc());
@@ -83,7 +44,7 @@ public final class Sql {
                     statement.setObject(i + 1, values[i]);
                 }
             }
-        });
+        };
     }
 
     public static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
@@ -95,27 +56,60 @@ public final class Sql {
         return new java.util.GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
     }
 
-    public static int update(Handle handle, String sql, @Nullable Object... values) {
-        try (Update update = handle.createUpdate(sql)) {
-            return update.bind(0, values(values)).execute();
+    public static int update(Session session, String sql, @Nullable Object... values) {
+        return update(session, sql, values(values));
+    }
+
+    public static int update(Session session, String sql, Binder binder) {
+        try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+            binder.bind(statement);
+            return statement.executeUpdate();
+        } catch (SQLException e) {
+            throw new Failure(e);
         }
     }
 
-    public static <T> List<T> list(Handle handle, String sql, Mapper<T> mapper, @Nullable Object... values) {
-        try (Query query = handle.createQuery(sql)) {
-            return query.bind(0, values(values))
-                    .map((row, context) -> mapper.map(row))
-                    .list();
+    /** Inserts one row, and gives the value that the database made for a column. */
+    public static long insert(Session session, String sql, String generated, @Nullable Object... values) {
+        try (PreparedStatement statement = session.connection().prepareStatement(sql, new String[] {generated})) {
+            values(values).bind(statement);
+            statement.executeUpdate();
+            return rows(statement.getGeneratedKeys(), row -> row.getLong(1)).get(0);
+        } catch (SQLException e) {
+            throw new Failure(e);
         }
     }
 
-    public static boolean exists(Handle handle, String sql, @Nullable Object... values) {
-        return !list(handle, sql + " LIMIT 1", row -> true, values).isEmpty();
+    public static <T> List<T> list(Session session, String sql, Mapper<T> mapper, @Nullable Object... values) {
+        return list(session, sql, mapper, values(values));
+    }
+
+    public static <T> List<T> list(Session session, String sql, Mapper<T> mapper, Binder binder) {
+        try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+            binder.bind(statement);
+            return rows(statement.executeQuery(), mapper);
+        } catch (SQLException e) {
+            throw new Failure(e);
+        }
+    }
+
+    private static <T> List<T> rows(ResultSet result, Mapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> rows = new ArrayList<>();
+            while (result.next()) {
+                rows.add(mapper.map(result));
+            }
+            return rows;
+        }
+    }
+
+    public static boolean exists(Session session, String sql, @Nullable Object... values) {
+        return !list(session, sql + " LIMIT 1", row -> true, values).isEmpty();
     }
 
     /** Runs a statement without parameters, in which a question mark is therefore just that. */
-    public static long execute(Handle handle, String sql) {
-        try (Statement statement = handle.getConnection().createStatement()) {
+    public static long execute(Session session, String sql) {
+        try (Statement statement = session.connection().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
             return statement.getUpdateCount();
@@ -125,30 +119,30 @@ public final class Sql {
     }
 
     /** Runs work that may fail without harming the transaction around it, if there is one. False if it failed. */
-    public static boolean attempt(Handle handle, Runnable work) {
+    public static boolean attempt(Session session, Runnable work) {
         boolean guarded;
         try {
-            guarded = !handle.getConnection().getAutoCommit();
+            guarded = !session.connection().getAutoCommit();
         } catch (SQLException e) {
             throw new Failure(e);
         }
         if (guarded) {
-            execute(handle, "SAVEPOINT tableload_attempt");
+            execute(session, "SAVEPOINT tableload_attempt");
         }
         boolean done = true;
         try {
             work.run();
-        } catch (JdbiException | Failure e) {
+        } catch (Failure e) {
             if (isConnectionLoss(e)) {
                 throw e;
             }
             done = false;
         }
         if (guarded && !done) {
-            execute(handle, "ROLLBACK TO SAVEPOINT tableload_attempt");
+            execute(session, "ROLLBACK TO SAVEPOINT tableload_attempt");
         }
         if (guarded) {
-            execute(handle, "RELEASE SAVEPOINT tableload_attempt");
+            execute(session, "RELEASE SAVEPOINT tableload_attempt");
         }
         return done;
     }

@@ -8,11 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** What H2 and MariaDB have in common: constraints from {@code information_schema} and JDBC. */
-public record StandardCatalog(Handle handle, Dialect dialect, TableName table, UnaryOperator<String> shown) {
+public record StandardCatalog(Session session, Dialect dialect, TableName table, UnaryOperator<String> shown) {
     private record Declared(
             String name, String type, @Nullable String index) {}
 
@@ -48,14 +47,14 @@ public record StandardCatalog(Handle handle, Dialect dialect, TableName table, U
                 name)));
         String where = " WHERE table_schema = ? AND table_name = ?";
         for (Declared key : Sql.list(
-                handle,
+                session,
                 "SELECT constraint_name, constraint_type, " + indexName + " FROM information_schema.table_constraints"
                         + where + " AND constraint_type IN ('PRIMARY KEY', 'UNIQUE') ORDER BY 2, 1",
                 row -> new Declared(row.getString(1), row.getString(2), row.getString(3)),
                 table.schema(),
                 table.name())) {
             List<String> names = Sql.list(
-                            handle,
+                            session,
                             "SELECT column_name FROM information_schema.key_column_usage" + where
                                     + " AND constraint_name = ? ORDER BY ordinal_position",
                             row -> row.getString(1),
@@ -76,7 +75,7 @@ public record StandardCatalog(Handle handle, Dialect dialect, TableName table, U
                     key.type + " " + list(names),
                     key.index));
         }
-        for (Catalog.Reference reference : new Catalog(handle, dialect).references(table, false)) {
+        for (Catalog.Reference reference : new Catalog(session, dialect).references(table, false)) {
             String action = switch (reference.onDelete()) {
                 case DatabaseMetaData.importedKeyCascade -> " ON DELETE CASCADE";
                 case DatabaseMetaData.importedKeySetNull -> " ON DELETE SET NULL";
@@ -106,7 +105,7 @@ public record StandardCatalog(Handle handle, Dialect dialect, TableName table, U
 
     public boolean hasTriggers() {
         return Sql.exists(
-                handle,
+                session,
                 "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
                 table.schema(),
                 table.name());

@@ -3,8 +3,6 @@ package dev.tableload.internal.db;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private final Dialect dialect;
-    private final Handle handle;
+    private final Session session;
     private final boolean borrowed;
     private final ZoneId zone;
     private Runnable leave = () -> {};
@@ -25,9 +23,7 @@ public final class Transaction implements AutoCloseable {
 
     public Transaction(Database database, @Nullable Connection borrowed, ZoneId zone) {
         this.dialect = database.dialect();
-        this.handle = borrowed == null
-                ? database.open()
-                : Sql.configure(Jdbi.create(borrowed)).open();
+        this.session = borrowed == null ? database.open() : new Session(borrowed, false);
         this.borrowed = borrowed != null;
         this.zone = zone;
         try {
@@ -38,25 +34,25 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    public Handle handle() {
-        return handle;
+    public Session session() {
+        return session;
     }
 
     /** Starts again, after a commit or a rollback. */
     public void begin() {
         open = true;
         if (borrowed) {
-            Sql.execute(handle, "SAVEPOINT tableload_load");
+            Sql.execute(session, "SAVEPOINT tableload_load");
         } else {
             call(connection -> connection.setAutoCommit(false));
         }
-        leave = dialect.enter(handle, zone, borrowed);
+        leave = dialect.enter(session, zone, borrowed);
     }
 
     /** For the next load of a job, whose defaults are to be evaluated in its own zone. */
     public void changeZone(ZoneId other) {
         Runnable outer = leave;
-        Runnable inner = dialect.enter(handle, other, true);
+        Runnable inner = dialect.enter(session, other, true);
         leave = () -> {
             inner.run();
             outer.run();
@@ -73,7 +69,7 @@ public final class Transaction implements AutoCloseable {
 
     private void end(String savepoint, Call call) {
         if (borrowed) {
-            Sql.execute(handle, savepoint + " SAVEPOINT tableload_load");
+            Sql.execute(session, savepoint + " SAVEPOINT tableload_load");
         } else {
             call(call);
             call(connection -> connection.setAutoCommit(true));
@@ -85,13 +81,13 @@ public final class Transaction implements AutoCloseable {
 
     public void makeDurable() {
         if (!borrowed) {
-            dialect.makeDurable(handle);
+            dialect.makeDurable(session);
         }
     }
 
     private void call(Call call) {
         try {
-            call.on(handle.getConnection());
+            call.on(session.connection());
         } catch (SQLException e) {
             throw new Sql.Failure(e);
         }
@@ -99,7 +95,7 @@ public final class Transaction implements AutoCloseable {
 
     @Override
     public void close() {
-        try (handle) {
+        try (session) {
             if (open) {
                 rollback();
             }

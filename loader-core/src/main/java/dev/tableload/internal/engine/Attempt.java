@@ -7,6 +7,7 @@ import dev.tableload.internal.db.Database;
 import dev.tableload.internal.db.Ddl;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.TableName;
 import dev.tableload.internal.db.Transaction;
@@ -28,8 +29,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /** One try at some loads that commit together: plan, register, write, and commit or record the failure. */
@@ -83,8 +82,8 @@ final class Attempt implements AutoCloseable {
             withTables(tables -> {
                 // A borrowed transaction may hold a table that no other connection can see yet, but must not hold the
                 // entry.
-                Function<Handle, Boolean> enter = handle -> {
-                    registrations.forEach(registration -> registration.enter(handle, tables, version > 0));
+                Function<Session, Boolean> enter = session -> {
+                    registrations.forEach(registration -> registration.enter(session, tables, version > 0));
                     return true;
                 };
                 return setting.borrowed == null ? enter.apply(tables) : database.with(enter);
@@ -112,30 +111,25 @@ final class Attempt implements AutoCloseable {
                 .toList();
     }
 
-    private <T> T withTables(Function<Handle, T> work) {
-        if (setting.borrowed == null) {
-            return database.with(work);
-        }
-        try (Handle handle = Sql.configure(Jdbi.create(setting.borrowed)).open()) {
-            return work.apply(handle);
-        }
+    private <T> T withTables(Function<Session, T> work) {
+        return setting.borrowed == null ? database.with(work) : work.apply(new Session(setting.borrowed, false));
     }
 
     /** Finds every mistake that can be known now, while nothing has been written. Gives the ledger's version. */
     private int plan(List<? extends Work> works, long earlierId) {
-        return withTables(handle -> {
+        return withTables(session -> {
             for (Work work : works) {
                 TableLoad load = new TableLoad(
-                        work, plugins -> work.open(new Catalog(handle, dialect), plugins), dialect, setting.listener);
+                        work, plugins -> work.open(new Catalog(session, dialect), plugins), dialect, setting.listener);
                 registrations.add(new Registration(setting.ledger, load, setting.dryRun, earlierId));
-                load.plan(handle, load.table);
+                load.plan(session, load.table);
                 if (load.subject.toCreate() != null && setting.borrowed != null && dialect.ddlCommits()) {
                     throw new LoadException("creating " + load.table.label()
                             + " would commit the migration; create it in an earlier one");
                 }
             }
             KeyOrder.of(active());
-            return setting.ledger.version(handle);
+            return setting.ledger.version(session);
         });
     }
 
@@ -157,17 +151,17 @@ final class Attempt implements AutoCloseable {
                 database,
                 setting.borrowed,
                 active().get(0).work.spec().conversion().zone())) {
-            Handle handle = transaction.handle();
+            Session session = transaction.session();
             if (!setting.dryRun) {
-                takeLocks(handle);
+                takeLocks(session);
             }
             if (!dialect.ddlCommits()) {
-                createTables(handle);
+                createTables(session);
             }
             KeyOrder order = KeyOrder.of(active());
-            order.deferred().forEach((key, table) -> dialect.defer(handle, table, key, true));
+            order.deferred().forEach((key, table) -> dialect.defer(session, table, key, true));
             Replacement.clear(
-                    handle,
+                    session,
                     dialect,
                     order.loads().stream()
                             .filter(load -> load.writing.mode() == Mode.REPLACE)
@@ -177,7 +171,7 @@ final class Attempt implements AutoCloseable {
             for (TableLoad load : order.loads()) {
                 current = load;
                 if (order.deferred().containsValue(load.table)) {
-                    load.plan(handle, load.table.without(order.deferred().keySet()));
+                    load.plan(session, load.table.without(order.deferred().keySet()));
                 }
                 if (order.loads().stream()
                                 .map(other -> other.work.spec().conversion().zone())
@@ -186,11 +180,11 @@ final class Attempt implements AutoCloseable {
                         > 1) {
                     transaction.changeZone(load.work.spec().conversion().zone());
                 }
-                load.work.begin(new Rejects(setting.ledger, handle));
+                load.work.begin(new Rejects(setting.ledger, session));
                 new Filling(load, transaction, checkpoints, setting.dryRun).run(mayDrop(load, order));
             }
             current = null;
-            order.deferred().forEach((key, table) -> dialect.defer(handle, table, key, false));
+            order.deferred().forEach((key, table) -> dialect.defer(session, table, key, false));
             if (!setting.dryRun) {
                 commit(transaction, order.loads());
             } else {
@@ -200,32 +194,39 @@ final class Attempt implements AutoCloseable {
         }
     }
 
-    private void takeLocks(Handle handle) {
-        Loads loads = new Loads(setting.ledger, handle);
+    private void takeLocks(Session session) {
+        Loads loads = new Loads(setting.ledger, session);
         active().forEach(load -> loads.hold(load.id));
-        loads.lock(registrations.stream()
-                .filter(registration -> registration.nothingToDo() == null)
-                .flatMap(registration -> registration.locks().stream())
-                .toList());
+        try {
+            loads.lock(registrations.stream()
+                    .filter(registration -> registration.nothingToDo() == null)
+                    .flatMap(registration -> registration.locks().stream())
+                    .toList());
+        } catch (Sql.Failure e) {
+            // Where waiting for a key takes a shared lock, two that waited for the same one end in a deadlock.
+            throw setting.borrowed == null && Sql.cause(e) instanceof java.sql.SQLTransactionRollbackException
+                    ? new Again(keepIndexes)
+                    : e;
+        }
         for (Registration registration : registrations) {
-            if (registration.nothingToDo() == null && !registration.stillStands(handle)) {
+            if (registration.nothingToDo() == null && !registration.stillStands(session)) {
                 throw new Again(keepIndexes);
             }
         }
     }
 
-    private boolean createTables(Handle handle) {
+    private boolean createTables(Session session) {
         for (TableLoad load : active()) {
             EntityDef entity = load.subject.toCreate();
             TableName name = load.table.name();
             if (entity != null) {
                 // An earlier load of the job, or another run, may have made it since the plan.
-                if (new Catalog(handle, dialect).find(name.exact()).isEmpty()) {
-                    Sql.execute(handle, Ddl.createTable(dialect, name.sql(dialect), entity));
+                if (new Catalog(session, dialect).find(name.exact()).isEmpty()) {
+                    Sql.execute(session, Ddl.createTable(dialect, name.sql(dialect), entity));
                     created.add(0, load);
                     load.notes.add("created the table " + load.table.label());
                 }
-                load.plan(handle, dialect.describe(handle, name));
+                load.plan(session, dialect.describe(session, name));
             }
         }
         return true;
@@ -249,16 +250,16 @@ final class Attempt implements AutoCloseable {
     }
 
     private void commit(Transaction transaction, List<TableLoad> loads) {
-        loads.forEach(load -> checkpoints.beforeCommit(transaction.handle(), load, LoadRecord.Status.SUCCEEDED));
+        loads.forEach(load -> checkpoints.beforeCommit(transaction.session(), load, LoadRecord.Status.SUCCEEDED));
         committing = true;
         transaction.commit();
-        loads.forEach(load -> checkpoints.afterCommit(transaction.handle(), load, setting.borrowed != null));
+        loads.forEach(load -> checkpoints.afterCommit(transaction.session(), load, setting.borrowed != null));
         transaction.makeDurable();
     }
 
     private void withdraw() {
-        database.with(handle -> {
-            registrations.forEach(registration -> registration.withdraw(handle));
+        database.with(session -> {
+            registrations.forEach(registration -> registration.withdraw(session));
             return true;
         });
     }
@@ -267,9 +268,12 @@ final class Attempt implements AutoCloseable {
     private void dropCreated() {
         for (TableLoad load : dialect.ddlCommits() ? created : List.<TableLoad>of()) {
             if (load.committed.committed() == 0) {
-                database.with(handle -> Sql.exists(
-                                handle, "SELECT 1 FROM " + load.table.name().sql(dialect))
-                        || Sql.execute(handle, "DROP TABLE " + load.table.name().sql(dialect)) == 0);
+                database.with(session -> Sql.exists(
+                                session, "SELECT 1 FROM " + load.table.name().sql(dialect))
+                        || Sql.execute(
+                                        session,
+                                        "DROP TABLE " + load.table.name().sql(dialect))
+                                == 0);
             }
         }
     }
@@ -292,7 +296,7 @@ final class Attempt implements AutoCloseable {
         try {
             if (committing
                     && setting.borrowed == null
-                    && database.with(handle -> new Loads(setting.ledger, handle).settledStatus(culprit.id))
+                    && database.with(session -> new Loads(setting.ledger, session).settledStatus(culprit.id))
                             == LoadRecord.Status.SUCCEEDED) {
                 if (!Sql.isConnectionLoss(error)) {
                     throw new LoadException(finding + "\nThe rows were committed before that", error);
@@ -303,11 +307,11 @@ final class Attempt implements AutoCloseable {
                         .toList();
             }
             state = "";
-            progress = database.inTransaction(handle -> {
+            progress = database.inTransaction(session -> {
                 loads.stream()
                         .filter(load -> !load.equals(culprit))
-                        .forEach(load -> checkpoints.failed(handle, load, finding));
-                return checkpoints.failed(handle, culprit, finding);
+                        .forEach(load -> checkpoints.failed(session, load, finding));
+                return checkpoints.failed(session, culprit, finding);
             });
             dropCreated();
         } catch (LoadException e) {

@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Transaction;
 import dev.tableload.internal.ledger.LedgerSchema;
@@ -11,7 +12,6 @@ import dev.tableload.report.Counts;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.row.LoadException;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
 
 /** Writes loads' rejects and state to the ledger, in the transaction that holds their rows. */
 record Checkpoints(LedgerSchema ledger) {
@@ -25,23 +25,23 @@ record Checkpoints(LedgerSchema ledger) {
     }
 
     /** Everything that must be in the transaction before it commits. */
-    void beforeCommit(Handle handle, TableLoad load, LoadRecord.Status status) {
+    void beforeCommit(Session session, TableLoad load, LoadRecord.Status status) {
         Tally tally = load.tally();
         tally.check();
-        if (!new Loads(ledger, handle)
+        if (!new Loads(ledger, session)
                 .save(load.id, load.committed.committed(), status, tally.progress(), load.storedSpec(), null)) {
             throw new Overtaken(load.id);
         }
-        load.work.store(new Rejects(ledger, handle), load.id, load.table.label(), tally.setAside.rejects());
+        load.work.store(new Rejects(ledger, session), load.id, load.table.label(), tally.setAside.rejects());
         if (!load.dialect().ddlCommits()) {
-            advanceSequences(handle, load);
+            advanceSequences(session, load);
         }
     }
 
-    void afterCommit(Handle handle, TableLoad load, boolean borrowed) {
+    void afterCommit(Session session, TableLoad load, boolean borrowed) {
         load.committed = load.tally().progress();
         if (load.dialect().ddlCommits() && !borrowed) {
-            advanceSequences(handle, load);
+            advanceSequences(session, load);
         } else if (!load.tally().largestIds.isEmpty()) {
             load.tally()
                     .largestIds
@@ -51,9 +51,9 @@ record Checkpoints(LedgerSchema ledger) {
         load.tally().setAside.close();
     }
 
-    private static void advanceSequences(Handle handle, TableLoad load) {
+    private static void advanceSequences(Session session, TableLoad load) {
         load.tally().largestIds.forEach((column, largest) -> {
-            if (!load.dialect().advanceSequence(handle, load.table, column, largest)) {
+            if (!load.dialect().advanceSequence(session, load.table, column, largest)) {
                 warn(load, column, largest, "this user may not change it");
             }
         });
@@ -67,10 +67,10 @@ record Checkpoints(LedgerSchema ledger) {
 
     /** Commits a part of a resumable load, and begins the next. */
     void commitPart(Transaction transaction, TableLoad load) {
-        load.dialect().commitLazily(transaction.handle());
-        beforeCommit(transaction.handle(), load, LoadRecord.Status.RUNNING);
+        load.dialect().commitLazily(transaction.session());
+        beforeCommit(transaction.session(), load, LoadRecord.Status.RUNNING);
         transaction.commit();
-        afterCommit(transaction.handle(), load, false);
+        afterCommit(transaction.session(), load, false);
         transaction.begin();
     }
 
@@ -78,7 +78,7 @@ record Checkpoints(LedgerSchema ledger) {
      * Records a failure after the rollback, and gives what the load has come to. The rejects are kept to show why, unless the
      * load will find them again when it goes on, or they are in the ledger already.
      */
-    Loads.Progress failed(Handle handle, TableLoad load, String error) {
+    Loads.Progress failed(Session session, TableLoad load, String error) {
         Counts counts = load.tally().counts();
         boolean partial = load.committed.committed() > 0;
         Loads.Progress progress = partial
@@ -90,7 +90,7 @@ record Checkpoints(LedgerSchema ledger) {
                         0,
                         List.of());
         if (load.id > 0
-                && new Loads(ledger, handle)
+                && new Loads(ledger, session)
                         .save(
                                 load.id,
                                 load.committed.committed(),
@@ -101,10 +101,10 @@ record Checkpoints(LedgerSchema ledger) {
                 && !partial
                 && load.work.replayOf() == null) {
             Sql.attempt(
-                    handle,
+                    session,
                     () -> RejectWriter.write(
                             ledger,
-                            handle,
+                            session,
                             load.id,
                             load.table.label(),
                             load.tally().setAside.rejects()));

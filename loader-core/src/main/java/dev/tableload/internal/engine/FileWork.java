@@ -73,6 +73,6 @@ final class FileWork implements Work {
 
     @Override
     public void store(Rejects rejects, long loadId, String table, Iterable<StoredReject> setAside) {
-        RejectWriter.write(rejects.schema(), rejects.handle(), loadId, table, setAside);
+        RejectWriter.write(rejects.schema(), rejects.session(), loadId, table, setAside);
     }
 }

@@ -3,23 +3,23 @@ package dev.tableload.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Transaction;
 import dev.tableload.internal.ledger.Loads;
 import dev.tableload.internal.plan.Plan;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Writes all of one load's sources into its table. */
 record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints, boolean dryRun) {
     /** {@code scope} says which indexes and keys may be built after the rows. */
     void run(Rebuild.@Nullable Scope scope) {
-        Handle handle = transaction.handle();
+        Session session = transaction.session();
         Rebuild dropped = scope == null
                 ? null
                 : load.dialect()
                         .dropUpkeep(
-                                handle,
+                                session,
                                 load.plans.stream().map(plan -> plan.target).toList(),
                                 scope)
                         .orElse(null);
@@ -29,7 +29,7 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
         for (Plan plan : load.plans) {
             long records = resumable && hasWriters(plan)
                     ? inParallel(plan, skip)
-                    : new Pump(plan, load, handle, dropped).run(skip, resumable ? this::commitPart : null);
+                    : new Pump(plan, load, session, dropped).run(skip, resumable ? this::commitPart : null);
             skip = Math.max(0, skip - records);
             load.sourceDone();
         }
@@ -43,7 +43,7 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
 
     private void commitPart() {
         checkpoints.commitPart(transaction, load);
-        new Loads(checkpoints.ledger(), transaction.handle()).hold(load.id);
+        new Loads(checkpoints.ledger(), transaction.session()).hold(load.id);
     }
 
     private boolean hasWriters(Plan plan) {

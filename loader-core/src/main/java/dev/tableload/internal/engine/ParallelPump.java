@@ -122,7 +122,7 @@ final class ParallelPump implements AutoCloseable {
 
     private RowWriter writer(Transaction transaction) {
         return dialect.inserter(
-                transaction.handle(), plan.target, plan.spec.writing().method(), plan.spelling.plain());
+                transaction.session(), plan.target, plan.spec.writing().method(), plan.spelling.plain());
     }
 
     private void start(List<Batch> batches, double progress) {
@@ -151,7 +151,7 @@ final class ParallelPump implements AutoCloseable {
                     .forEach(batch -> writer.send(batch, batch.liveRows(), written));
             writer.finish(written);
             while (!turn.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                if (dialect.blocksOthers(transaction.handle())) {
+                if (dialect.blocksOthers(transaction.session())) {
                     throw new LoadException("in the way");
                 }
             }
@@ -190,7 +190,7 @@ final class ParallelPump implements AutoCloseable {
                 abandon(other);
             }
         }
-        Pump pump = new Pump(plan, load, part.transaction.handle(), null);
+        Pump pump = new Pump(plan, load, part.transaction.session(), null);
         pump.expectRefusals();
         part.batches.forEach(batch -> pump.write(batch, true));
     }

@@ -57,9 +57,9 @@ public final class Preview {
                             : spec.entity().name());
             Subject subject = database == null
                     ? Subject.virtual(new TableName("", label), label, spec, open, false)
-                    : database.with(handle -> {
-                        Subject found = Subject.in(new Catalog(handle, database.dialect()), spec, files, open);
-                        defaults.putAll(Planner.constantDefaults(handle, database.dialect(), found.table()));
+                    : database.with(session -> {
+                        Subject found = Subject.in(new Catalog(session, database.dialect()), spec, files, open);
+                        defaults.putAll(Planner.constantDefaults(session, database.dialect(), found.table()));
                         return found;
                     });
             Planner planner = new Planner(subject.table(), plugins, defaults);

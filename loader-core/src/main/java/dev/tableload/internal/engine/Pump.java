@@ -6,11 +6,11 @@ import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Isolator;
 import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Written;
 import dev.tableload.internal.plan.Plan;
 import dev.tableload.row.Code;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one source's records into the table, through one connection. */
@@ -27,15 +27,15 @@ final class Pump implements Isolator.Outcome {
     private @Nullable WaitingRows waiting;
     private boolean writingWaiters;
 
-    Pump(Plan plan, TableLoad load, Handle handle, @Nullable Rebuild dropped) {
+    Pump(Plan plan, TableLoad load, Session session, @Nullable Rebuild dropped) {
         this.plan = plan;
         this.load = load;
         Dialect dialect = load.dialect();
         this.isolator = new Isolator(
-                handle,
+                session,
                 dialect,
                 plan.target,
-                dialect.inserter(handle, plan.target, plan.spec.writing().method(), plan.spelling.plain()),
+                dialect.inserter(session, plan.target, plan.spec.writing().method(), plan.spelling.plain()),
                 dropped,
                 WINDOW_BYTES,
                 this);

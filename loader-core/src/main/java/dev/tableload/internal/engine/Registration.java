@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.db.Catalog;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.ledger.LedgerSchema;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from the ledger whether a load has anything to do, and enters it there if so. */
@@ -50,14 +50,14 @@ final class Registration {
     }
 
     /** Commits on its own, so that others see the load while it runs. */
-    void enter(Handle handle, Handle tables, boolean ledgerExists) {
-        Loads loads = new Loads(ledger, handle);
+    void enter(Session session, Session tables, boolean ledgerExists) {
+        Loads loads = new Loads(ledger, session);
         if (!resumed) {
             boolean empty = isEmpty(tables);
             Admission admission = ledgerExists ? admit(loads, empty, true) : Admission.FRESH;
             resumed = admission.resumes() > 0;
             load.id = admission.resumes();
-            leaveOut(handle, admission);
+            leaveOut(session, admission);
             if (!resumed && !dryRun && nothingToDo == null) {
                 load.id = loads.start(load.start(empty));
             }
@@ -79,10 +79,10 @@ final class Registration {
     }
 
     /** Looks again once the locks are held, because a twin may have finished meanwhile. False if that changed anything. */
-    boolean stillStands(Handle handle) {
-        Loads loads = new Loads(ledger, handle);
+    boolean stillStands(Session session) {
+        Loads loads = new Loads(ledger, session);
         if (!resumed) {
-            return admit(loads, isEmpty(handle), false).equals(Admission.FRESH);
+            return admit(loads, isEmpty(session), false).equals(Admission.FRESH);
         }
         load.resumeFrom(loads.progress(load.id));
         if (loads.find(load.id).orElseThrow().status() == LoadRecord.Status.SUCCEEDED) {
@@ -94,25 +94,25 @@ final class Registration {
     }
 
     /** Takes back the entry of a load that is to be made again from the start. */
-    void withdraw(Handle handle) {
+    void withdraw(Session session) {
         if (!resumed && load.id > 0 && load.committed.committed() == 0) {
-            new Loads(ledger, handle).forget(load.id);
+            new Loads(ledger, session).forget(load.id);
         }
     }
 
-    private boolean isEmpty(Handle handle) {
+    private boolean isEmpty(Session session) {
         Table table = load.table;
         if (table.is(Table.Trait.VIRTUAL)) {
-            return new Catalog(handle, load.dialect())
+            return new Catalog(session, load.dialect())
                             .find(table.name().exact())
                             .isEmpty()
-                    || !hasRows(handle);
+                    || !hasRows(session);
         }
-        return !table.is(Table.Trait.HIDES_ROWS) && !hasRows(handle);
+        return !table.is(Table.Trait.HIDES_ROWS) && !hasRows(session);
     }
 
-    private boolean hasRows(Handle handle) {
-        return Sql.exists(handle, "SELECT 1 FROM " + load.table.name().sql(load.dialect()));
+    private boolean hasRows(Session session) {
+        return Sql.exists(session, "SELECT 1 FROM " + load.table.name().sql(load.dialect()));
     }
 
     private Admission admit(Loads loads, boolean empty, boolean first) {
@@ -132,7 +132,7 @@ final class Registration {
         return Admission.of(load.start(empty), load.writing, history, empty, hasKey);
     }
 
-    private void leaveOut(Handle handle, Admission admission) {
+    private void leaveOut(Session session, Admission admission) {
         admission.loadedBy().forEach((name, id) -> load.notes.add(name + " is already loaded, by load " + id));
         List<Plan> fresh = load.plans.stream()
                 .filter(plan -> !admission.loadedBy().containsKey(plan.source.name()))
@@ -143,7 +143,7 @@ final class Registration {
         }
         Set<Long> ids = Set.copyOf(admission.loadedBy().values());
         long open = ids.stream()
-                .mapToLong(id -> new Rejects(ledger, handle)
+                .mapToLong(id -> new Rejects(ledger, session)
                         .count(RejectQuery.open().withLoad(id).withKind(Reject.Kind.REJECTED)))
                 .sum();
         nothingToDo = new LoadReport(

@@ -5,27 +5,27 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
 import dev.tableload.row.LoadException;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
 
 /** Deletes the old rows of the tables that are replaced, children first, and never through a cascade. */
 final class Replacement {
     private Replacement() {}
 
-    static void clear(Handle handle, Dialect dialect, List<Table> parentsFirst) {
+    static void clear(Session session, Dialect dialect, List<Table> parentsFirst) {
         List<TableName> names = parentsFirst.stream().map(Table::name).toList();
         List<Runnable> unlocks = parentsFirst.stream()
-                .map(table -> dialect.lockForReplace(handle, table))
+                .map(table -> dialect.lockForReplace(session, table))
                 .toList();
         for (Table table : parentsFirst) {
-            for (Catalog.Reference key : new Catalog(handle, dialect).references(table.name(), true)) {
+            for (Catalog.Reference key : new Catalog(session, dialect).references(table.name(), true)) {
                 if (!names.contains(key.child())
                         && Sql.exists(
-                                handle,
+                                session,
                                 "SELECT 1 FROM " + key.child().sql(dialect) + " WHERE "
                                         + key.columns().stream()
                                                 .map(column -> dialect.quote(column) + " IS NOT NULL")
@@ -46,10 +46,10 @@ final class Replacement {
                         .filter(column -> !column.notNull())
                         .findFirst()
                         .ifPresent(
-                                column -> Sql.execute(handle, "UPDATE " + name + " SET " + column.sql() + " = NULL"));
+                                column -> Sql.execute(session, "UPDATE " + name + " SET " + column.sql() + " = NULL"));
             }
             // TRUNCATE would block readers, show older snapshots an empty table and, in some databases, commit.
-            Sql.execute(handle, "DELETE FROM " + name);
+            Sql.execute(session, "DELETE FROM " + name);
         }
     }
 }

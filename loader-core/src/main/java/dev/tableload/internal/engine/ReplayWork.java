@@ -65,11 +65,11 @@ final class ReplayWork implements Work, AutoCloseable {
                 .withKind(asked.kind() == null && asked.ids().isEmpty() ? Reject.Kind.REJECTED : asked.kind());
         return ledger.ifPresent(
                 List.of(),
-                () -> ledger.database().with(handle -> {
-                    Loads loads = new Loads(ledger, handle);
+                () -> ledger.database().with(session -> {
+                    Loads loads = new Loads(ledger, session);
                     List<ReplayWork> works = new ArrayList<>();
                     List<Long> failed = new ArrayList<>();
-                    new Rejects(ledger, handle).origins(query).forEach((id, counts) -> {
+                    new Rejects(ledger, session).origins(query).forEach((id, counts) -> {
                         LoadRecord origin = loads.find(id)
                                 .orElseThrow(
                                         () -> new LoadException(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.ledger.Loads;
 import dev.tableload.internal.ledger.StoredSpec;
@@ -27,7 +28,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** One load in progress: its table, its plans, and the account of its records. */
@@ -69,9 +69,9 @@ final class TableLoad implements AutoCloseable {
     }
 
     /** Plans against the table as it is now. */
-    void plan(Handle handle, Table current) {
+    void plan(Session session, Table current) {
         table = current;
-        Planner planner = new Planner(table, plugins, Planner.constantDefaults(handle, dialect, table));
+        Planner planner = new Planner(table, plugins, Planner.constantDefaults(session, dialect, table));
         List<RecordSource> sources = plans.isEmpty()
                 ? subject.sources()
                 : plans.stream().map(plan -> plan.source).toList();

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Edits to open rejects, inside the caller's transaction. */
@@ -57,14 +56,12 @@ record Fixes(Rejects rejects) {
         if (edits.isEmpty()) {
             return 0;
         }
-        try (PreparedBatch batch = rejects.handle()
-                .prepareBatch("UPDATE " + rejects.table() + " SET fields = "
-                        + rejects.schema().json() + ", raw = ? WHERE id = ? AND status = 'open'")) {
-            edits.forEach(edit -> batch.bind(
-                            0, Sql.values(edit.fields == null ? null : Json.write(edit.fields), edit.raw, edit.id))
-                    .add());
-            return (int)
-                    Arrays.stream(batch.execute()).filter(count -> count != 0).count();
-        }
+        int[] counts = rejects.session()
+                .batch(
+                        "UPDATE " + rejects.table() + " SET fields = "
+                                + rejects.schema().json() + ", raw = ? WHERE id = ? AND status = 'open'",
+                        edits,
+                        edit -> Sql.values(edit.fields == null ? null : Json.write(edit.fields), edit.raw, edit.id));
+        return (int) Arrays.stream(counts).filter(count -> count != 0).count();
     }
 }

@@ -44,16 +44,16 @@ public final class JdbcLedger implements Ledger {
     }
 
     private <T> T reading(T otherwise, Function<Rejects, T> work) {
-        return schema.ifPresent(otherwise, () -> database.with(handle -> work.apply(new Rejects(schema, handle))));
+        return schema.ifPresent(otherwise, () -> database.with(session -> work.apply(new Rejects(schema, session))));
     }
 
     private long changing(ToLongFunction<Rejects> work) {
         return schema.ifPresent(
-                0L, () -> database.inTransaction(handle -> work.applyAsLong(new Rejects(schema, handle))));
+                0L, () -> database.inTransaction(session -> work.applyAsLong(new Rejects(schema, session))));
     }
 
     private Loads living(Rejects rejects) {
-        Loads loads = new Loads(schema, rejects.handle());
+        Loads loads = new Loads(schema, rejects.session());
         loads.buryDead();
         return loads;
     }
@@ -82,7 +82,7 @@ public final class JdbcLedger implements Ledger {
             @Override
             public boolean hasNext() {
                 if (!page.hasNext()) {
-                    page = database.with(handle -> new Rejects(schema, handle).page(where.get(), last, size, false))
+                    page = database.with(session -> new Rejects(schema, session).page(where.get(), last, size, false))
                             .iterator();
                     size = Math.min(2 * size, 2048);
                 }
@@ -125,7 +125,7 @@ public final class JdbcLedger implements Ledger {
     }
 
     private StoredSpec spec(Rejects rejects, long load) {
-        return new StoredSpec(new Loads(schema, rejects.handle()).find(load).orElseThrow(() -> noLoad(load)));
+        return new StoredSpec(new Loads(schema, rejects.session()).find(load).orElseThrow(() -> noLoad(load)));
     }
 
     static LoadException noLoad(long id) {
@@ -184,7 +184,7 @@ public final class JdbcLedger implements Ledger {
                     : where.and("(status <> 'open' OR kind = 'filtered' OR " + loads
                             + "status = 'failed' AND rows_committed = 0))");
             return Sql.update(
-                    rejects.handle(),
+                    rejects.session(),
                     "DELETE FROM " + rejects.table() + where.sql(),
                     where.values().toArray());
         });
@@ -193,8 +193,8 @@ public final class JdbcLedger implements Ledger {
     @Override
     public void report(long loadId, Writer out) {
         LoadRecord load = load(loadId).orElseThrow(() -> noLoad(loadId));
-        database.with(handle -> {
-            ReportPage.write(load, new Rejects(schema, handle), out);
+        database.with(session -> {
+            ReportPage.write(load, new Rejects(schema, session), out);
             return true;
         });
     }

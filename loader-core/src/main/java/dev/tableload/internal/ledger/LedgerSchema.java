@@ -3,6 +3,7 @@ package dev.tableload.internal.ledger;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Database;
 import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.TableName;
 import dev.tableload.row.LoadException;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.jdbi.v3.core.Handle;
 
 /** Where the ledger is, and bringing it up to date. */
 public final class LedgerSchema {
@@ -44,13 +44,13 @@ public final class LedgerSchema {
     }
 
     /** The version that is in place; 0 if there is no ledger. Asking spares most loads the time that Flyway takes to start. */
-    public int version(Handle handle) {
+    public int version(Session session) {
         Dialect dialect = database.dialect();
-        if (!dialect.tables(handle, name).containsAll(List.of(tableName("history"), tableName("locks")))) {
+        if (!dialect.tables(session, name).containsAll(List.of(tableName("history"), tableName("locks")))) {
             return 0;
         }
         int version = Sql.list(
-                        handle,
+                        session,
                         "SELECT " + dialect.quote("version") + " FROM " + table("history") + " WHERE "
                                 + dialect.quote("success") + " AND " + dialect.quote("version") + " IS NOT NULL",
                         row -> Integer.parseInt(row.getString(1)))
@@ -120,8 +120,8 @@ public final class LedgerSchema {
     }
 
     /** The ledger's name for a table that the user named; the name itself if the table is gone. */
-    String label(Handle handle, String table) {
-        return new Catalog(handle, database.dialect())
+    String label(Session session, String table) {
+        return new Catalog(session, database.dialect())
                 .find(table)
                 .map(found -> Catalog.label(database.dialect(), found))
                 .orElse(table);

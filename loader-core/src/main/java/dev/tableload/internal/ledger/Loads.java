@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.config.Documents;
 import dev.tableload.internal.config.Entries;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.read.StoredReject;
 import dev.tableload.internal.text.Digest;
@@ -17,20 +18,17 @@ import dev.tableload.spec.Mode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's {@code loads}, with their sources and locks. */
-public record Loads(LedgerSchema schema, Handle handle) {
+public record Loads(LedgerSchema schema, Session session) {
     /** One of a load's files. */
     public record Origin(String name, String fingerprint, String firstRecord) {}
 
@@ -89,47 +87,46 @@ public record Loads(LedgerSchema schema, Handle handle) {
 
     /** Records a load as running, and gives its id. */
     public long start(Start load) {
-        long id;
-        try (Update insert = handle.createUpdate("INSERT INTO " + loads()
-                + " (target_table, source, fingerprint, mode, status, started_at, spec, settings_hash, into_empty, replay_of) VALUES (?, ?, ?, ?, 'running', ?, "
-                + schema.json() + ", ?, ?, ?)")) {
-            id = insert.bind(
-                            0,
-                            Sql.values(
-                                    load.table,
-                                    load.source(),
-                                    load.fingerprint(),
-                                    load.mode.toString(),
-                                    Instant.now(),
-                                    load.spec,
-                                    load.settings,
-                                    load.intoEmpty,
-                                    load.replayOf))
-                    .executeAndReturnGeneratedKeys(schema.tableName("id").name())
-                    .map((row, context) -> row.getLong(1))
-                    .one();
-        }
-        try (PreparedBatch batch = handle.prepareBatch("INSERT INTO " + sources() + " VALUES (?, ?, ?, ?, ?)")) {
-            for (int place = 0; place < load.origins.size(); place++) {
-                Origin origin = load.origins.get(place);
-                batch.bind(0, Sql.values(id, place, origin.name, origin.fingerprint, origin.firstRecord))
-                        .add();
+        long id = Sql.insert(
+                session,
+                "INSERT INTO " + loads()
+                        + " (target_table, source, fingerprint, mode, status, started_at, spec, settings_hash, into_empty, replay_of) VALUES (?, ?, ?, ?, 'running', ?, "
+                        + schema.json() + ", ?, ?, ?)",
+                schema.tableName("id").name(),
+                load.table,
+                load.source(),
+                load.fingerprint(),
+                load.mode.toString(),
+                Instant.now(),
+                load.spec,
+                load.settings,
+                load.intoEmpty,
+                load.replayOf);
+        int place = 0;
+        for (List<Origin> some : Rejects.chunks(load.origins)) {
+            List<Object> values = new ArrayList<>();
+            for (Origin origin : some) {
+                values.addAll(List.of(id, place++, origin.name, origin.fingerprint, origin.firstRecord));
             }
-            batch.execute();
+            Sql.update(
+                    session,
+                    "INSERT INTO " + sources() + " VALUES "
+                            + String.join(", ", Collections.nCopies(some.size(), "(?, ?, ?, ?, ?)")),
+                    values.toArray());
         }
         return id;
     }
 
     /** Takes back the record of a load that turned out to have nothing to do. */
     public void forget(long id) {
-        Sql.update(handle, "DELETE FROM " + sources() + " WHERE load_id = ?", id);
-        Sql.update(handle, "DELETE FROM " + loads() + " WHERE id = ?", id);
+        Sql.update(session, "DELETE FROM " + sources() + " WHERE load_id = ?", id);
+        Sql.update(session, "DELETE FROM " + loads() + " WHERE id = ?", id);
     }
 
     /** Shows, until this transaction ends, that the load is alive: a process that dies loses its locks. */
     public void hold(long id) {
         patiently(() -> Sql.list(
-                handle,
+                session,
                 "SELECT place FROM " + sources() + " WHERE load_id = ? AND place = 0 FOR UPDATE",
                 row -> true,
                 id));
@@ -140,12 +137,12 @@ public record Loads(LedgerSchema schema, Handle handle) {
         for (List<String> some : Rejects.chunks(
                 names.stream().map(Digest::of).distinct().sorted().toList())) {
             patiently(() -> Sql.update(
-                    handle,
+                    session,
                     "INSERT INTO " + schema.table("locks") + " VALUES "
                             + String.join(", ", Collections.nCopies(some.size(), "(?)")),
                     some.toArray()));
             Sql.update(
-                    handle,
+                    session,
                     "DELETE FROM " + schema.table("locks") + " WHERE name IN ("
                             + String.join(", ", Collections.nCopies(some.size(), "?")) + ")",
                     some.toArray());
@@ -158,7 +155,7 @@ public record Loads(LedgerSchema schema, Handle handle) {
             try {
                 statement.run();
                 return;
-            } catch (JdbiException e) {
+            } catch (Sql.Failure e) {
                 SQLException cause = Sql.cause(e);
                 if (cause == null || !schema.database().dialect().isLockTimeout(cause)) {
                     throw e;
@@ -181,7 +178,7 @@ public record Loads(LedgerSchema schema, Handle handle) {
                 .toList());
         return 1
                 == Sql.update(
-                        handle,
+                        session,
                         "UPDATE " + loads()
                                 + " SET status = ?, rows_read = ?, rows_loaded = ?, rows_skipped = ?, rows_filtered = ?, rows_rejected = ?, rows_updated = ?, rows_unchanged = ?, rows_committed = ?, finished_at = ?, error = ?, spec = "
                                 + schema.json() + ", changes = " + schema.json()
@@ -206,7 +203,7 @@ public record Loads(LedgerSchema schema, Handle handle) {
     /** Marks an unfinished load as running again. It waits for a commit that is still on its way. */
     public void revive(long id) {
         patiently(() -> Sql.update(
-                handle,
+                session,
                 "UPDATE " + loads()
                         + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
                 id));
@@ -219,7 +216,7 @@ public record Loads(LedgerSchema schema, Handle handle) {
 
     public Progress progress(long id) {
         return Sql.list(
-                        handle,
+                        session,
                         "SELECT * FROM " + loads() + " WHERE id = ?",
                         row -> new Progress(
                                 counts(row),
@@ -236,7 +233,7 @@ public record Loads(LedgerSchema schema, Handle handle) {
         String lastFresh = " FROM " + loads() + " WHERE target_table = ? AND into_empty AND rows_loaded > 0)";
         // Of two loads that ran side by side into an empty table, neither makes the other past.
         return Sql.list(
-                handle,
+                session,
                 "SELECT l.id, l.status, l.rows_committed, l.rows_loaded, l.fingerprint, l.settings_hash, s.source, s.fingerprint, s.first_record_hash FROM "
                         + loads() + " l JOIN " + sources()
                         + " s ON s.load_id = l.id WHERE l.target_table = ? AND l.replay_of IS NULL AND (l.status <> 'failed' OR l.rows_committed > 0) AND (l.status = 'running' OR l.id >= (SELECT COALESCE(MAX(id), 0)"
@@ -269,10 +266,10 @@ public record Loads(LedgerSchema schema, Handle handle) {
     /** Marks the loads that nobody holds as failed. It looks twice, because a live one lets go for a moment when it commits. */
     public void buryDead() {
         Supplier<List<Long>> unheld = () ->
-                Sql.list(handle, "SELECT id FROM " + loads() + " WHERE status = 'running'", row -> row.getLong(1))
+                Sql.list(session, "SELECT id FROM " + loads() + " WHERE status = 'running'", row -> row.getLong(1))
                         .stream()
                         .filter(id -> !Sql.list(
-                                        handle,
+                                        session,
                                         "SELECT place FROM " + sources()
                                                 + " WHERE load_id = ? AND place = 0 FOR UPDATE SKIP LOCKED",
                                         row -> true,
@@ -280,14 +277,14 @@ public record Loads(LedgerSchema schema, Handle handle) {
                                 .isEmpty())
                         .toList();
         // A user who may only read the ledger still gets to see it.
-        Sql.attempt(handle, () -> {
+        Sql.attempt(session, () -> {
             List<Long> suspects = unheld.get();
             if (!suspects.isEmpty()) {
                 java.util.concurrent.locks.LockSupport.parkNanos(150_000_000);
                 unheld.get().stream()
                         .filter(suspects::contains)
                         .forEach(id -> Sql.update(
-                                handle,
+                                session,
                                 "UPDATE " + loads()
                                         + " SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection' WHERE id = ? AND status = 'running'",
                                 id));
@@ -302,12 +299,12 @@ public record Loads(LedgerSchema schema, Handle handle) {
     List<LoadRecord> latest(@Nullable String table, int limit) {
         return table == null
                 ? select("ORDER BY id DESC LIMIT ?", limit)
-                : select("WHERE target_table = ? ORDER BY id DESC LIMIT ?", schema.label(handle, table), limit);
+                : select("WHERE target_table = ? ORDER BY id DESC LIMIT ?", schema.label(session, table), limit);
     }
 
     private List<LoadRecord> select(String rest, Object... values) {
         return Sql.list(
-                handle,
+                session,
                 "SELECT * FROM " + loads() + " " + rest,
                 row -> new LoadRecord(
                         row.getLong("id"),

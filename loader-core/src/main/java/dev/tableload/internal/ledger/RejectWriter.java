@@ -7,6 +7,7 @@ import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.RowWriter;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Stores rejects in bulk, through the same writer as a load's own rows. */
@@ -51,7 +51,7 @@ public final class RejectWriter {
     private RejectWriter() {}
 
     public static void write(
-            LedgerSchema schema, Handle handle, long loadId, String table, Iterable<StoredReject> rejects) {
+            LedgerSchema schema, Session session, long loadId, String table, Iterable<StoredReject> rejects) {
         Iterator<StoredReject> next = rejects.iterator();
         if (!next.hasNext()) {
             return;
@@ -59,7 +59,7 @@ public final class RejectWriter {
         Dialect dialect = schema.database().dialect();
         Target target = target(schema, dialect);
         RowWriter writer = dialect.inserter(
-                handle,
+                session,
                 target,
                 null,
                 Spelling.plain(LoadSpec.from(List.of()).build().conversion(), false));

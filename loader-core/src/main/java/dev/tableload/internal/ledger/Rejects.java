@@ -3,6 +3,7 @@ package dev.tableload.internal.ledger;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.config.Documents;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.read.StoredReject;
 import dev.tableload.internal.text.Names;
@@ -26,12 +27,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Queries on the ledger's {@code rejects}. */
-public record Rejects(LedgerSchema schema, Handle handle) {
+public record Rejects(LedgerSchema schema, Session session) {
     private static final int PAGE = 1000;
 
     /** A reject with all that the ledger has on it. */
@@ -86,10 +85,10 @@ public record Rejects(LedgerSchema schema, Handle handle) {
             where = where.in(
                     "load_id",
                     Sql.list(
-                            handle,
+                            session,
                             "SELECT id FROM " + schema.table("loads") + " WHERE target_table = ? AND replay_of IS NULL",
                             row -> row.getLong(1),
-                            schema.label(handle, query.table())));
+                            schema.label(session, query.table())));
         }
         return query.column() == null
                 ? where
@@ -98,12 +97,12 @@ public record Rejects(LedgerSchema schema, Handle handle) {
 
     <T> List<T> select(String columns, Where where, String rest, Sql.Mapper<T> mapper) {
         return Sql.list(
-                handle, "SELECT " + columns + " FROM " + table() + where.sql + rest, mapper, where.values.toArray());
+                session, "SELECT " + columns + " FROM " + table() + where.sql + rest, mapper, where.values.toArray());
     }
 
     long update(String set, Where where, @Nullable Object... values) {
         return Sql.update(
-                handle,
+                session,
                 "UPDATE " + table() + " SET " + set + where.sql,
                 Stream.concat(Arrays.stream(values), where.values.stream()).toArray());
     }
@@ -226,18 +225,17 @@ public record Rejects(LedgerSchema schema, Handle handle) {
 
     /** Puts back the rejects that failed again, with their new reasons. */
     public void reopen(Iterable<StoredReject> failed) {
-        inChunks(failed, some -> {
-            try (PreparedBatch batch = handle.prepareBatch("UPDATE " + table()
-                    + " SET status = 'open', replayed_by = NULL, kind = ?, code = ?, column_name = ?, bad_value = ?, reason = ?, message = ?, problems = "
-                    + schema.json() + ", fields = " + schema.json() + " WHERE id = ?")) {
-                for (StoredReject reject : some) {
-                    List<@Nullable Object> values = new ArrayList<>(RejectWriter.verdict(reject));
-                    values.addAll(Arrays.asList(reject.fields(), reject.id()));
-                    batch.bind(0, Sql.values(values.toArray())).add();
-                }
-                batch.execute();
-            }
-        });
+        String sql = "UPDATE " + table()
+                + " SET status = 'open', replayed_by = NULL, kind = ?, code = ?, column_name = ?, bad_value = ?, reason = ?, message = ?, problems = "
+                + schema.json() + ", fields = " + schema.json() + " WHERE id = ?";
+        inChunks(
+                failed,
+                some -> session.batch(
+                        sql,
+                        some,
+                        reject -> Sql.values(Stream.concat(
+                                        RejectWriter.verdict(reject).stream(), Stream.of(reject.fields(), reject.id()))
+                                .toArray())));
     }
 
     private static void inChunks(Iterable<StoredReject> rejects, Consumer<List<StoredReject>> action) {

@@ -68,7 +68,7 @@ final class Worksheet {
     }
 
     static long read(Path file, Rejects rejects, Function<Rejects.Entry, StoredSpec.SourceSpec> sources) {
-        RecordSource sheet = RecordSources.csv(file, OWN);
+        RecordSource sheet = RecordSources.csv(file, OWN, false);
         List<String> columns = sheet.shape().headers();
         if (!columns.contains(ID)) {
             throw new LoadException(file + " has no " + ID + " column; edit a file that \"rejects export\" wrote");

@@ -1,4 +1,4 @@
-/** The loads and rejects that the target database keeps, on JDBI and Flyway. */
+/** The loads and rejects that the target database keeps. */
 @NullMarked
 package dev.tableload.internal.ledger;
 

@@ -21,6 +21,8 @@ import java.util.TreeMap;
  * @param shortest the fewest fields that a record may have
  */
 record Fields(RecordSource source, List<Reader> readers, int shortest) {
+    private static final int BLOCK_ROWS = 128;
+
     record Reader(int field, Slot slot, FieldReader reader) {}
 
     void convert(Batch batch) {
@@ -50,8 +52,15 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
                 }
             }
         }
+        // A few rows at a time, so that their bytes are still in the fastest cache for each further column.
+        for (int first = 0; first < records.count; first += BLOCK_ROWS) {
+            convert(batch, first, Math.min(records.count, first + BLOCK_ROWS));
+        }
+    }
+
+    private void convert(Batch batch, int firstRow, int endRow) {
         for (Reader reader : readers) {
-            reader.reader.read(batch, reader.slot.in(batch));
+            reader.reader.read(batch, reader.slot.in(batch), firstRow, endRow);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Target;
@@ -49,7 +50,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the plans for one table's sources, from its metadata, the schema, the options and each header. */
@@ -66,15 +66,15 @@ public final class Planner {
     }
 
     /** The text of those defaults that are literals, as the database evaluates them. */
-    public static Map<String, String> constantDefaults(Handle handle, Dialect dialect, Table table) {
+    public static Map<String, String> constantDefaults(Session session, Dialect dialect, Table table) {
         List<Column> columns =
                 table.columns().stream().filter(Column::hasConstantDefault).toList();
         Map<String, String> texts = new HashMap<>();
         if (!columns.isEmpty() && !table.is(Table.Trait.VIRTUAL)) {
             Sql.attempt(
-                    handle,
+                    session,
                     () -> Sql.list(
-                            handle,
+                            session,
                             columns.stream().map(dialect::defaultAsText).collect(joining(", ", "SELECT ", "")),
                             row -> {
                                 for (int i = 0; i < columns.size(); i++) {

@@ -48,7 +48,7 @@ public record Subject(
         String name = tableName(spec, inputs);
         Optional<TableName> found = catalog.find(name);
         if (found.isPresent()) {
-            Table table = catalog.dialect().describe(catalog.handle(), found.get());
+            Table table = catalog.dialect().describe(catalog.session(), found.get());
             return new Subject(table, open.apply(Planner.wanted(table, spec)), null, List.of());
         }
         if (!spec.writing().create()) {

@@ -6,8 +6,8 @@ import java.util.Arrays;
 
 /** A growing array of bytes. It is replaced as it grows, but what was written keeps its offset. */
 public final class Bytes {
-    /** Spare room at the end, so that eight bytes can be read or written at any offset. */
-    public static final int SLACK = 8;
+    /** Spare room at the end, so that a block of bytes can be read or written at any offset. */
+    public static final int SLACK = 64;
 
     public byte[] array = new byte[256];
     public int size;

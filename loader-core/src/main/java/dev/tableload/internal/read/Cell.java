@@ -17,6 +17,9 @@ public final class Cell {
     /** A spreadsheet's error value. */
     public static final int ERROR = 32;
 
+    /** Bytes, written in hexadecimal. Older programs store their text so, without saying that it is text. */
+    public static final int BINARY = 64;
+
     public static final String ERROR_REASON = "is an error in the source, not a value";
 
     private Cell() {}

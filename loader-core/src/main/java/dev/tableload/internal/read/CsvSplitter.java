@@ -22,10 +22,19 @@ final class CsvSplitter implements Splitter {
         int end = records.ends[row];
         int width = 0;
         boolean surplus = false;
+        // The delimiters among the 64 bytes from `block` on that are still ahead.
+        int block = records.starts[row] - 64;
+        long ahead = 0;
         for (int from = records.starts[row]; from <= end; width++) {
-            int to = Words.find(bytes, from, end, delimiters);
+            while (ahead == 0 && block + 64 < end) {
+                block += 64;
+                ahead = Words.matches(bytes, block, delimiters);
+            }
+            int to = Math.min(end, block + Long.numberOfTrailingZeros(ahead));
+            ahead &= ahead - 1;
             long cell = Cell.of(from, to, Cell.PLAIN);
-            if (from < to && (bytes[from] <= ' ' || bytes[from] == dialect.quote || bytes[to - 1] <= ' ')) {
+            if (from < to
+                    && ((bytes[from] & 0xFF) <= ' ' || bytes[from] == dialect.quote || (bytes[to - 1] & 0xFF) <= ' ')) {
                 int first = from;
                 while (first < to && dialect.isPadding(bytes[first])) {
                     first++;
@@ -33,7 +42,11 @@ final class CsvSplitter implements Splitter {
                 if (first < to && bytes[first] == dialect.quote) {
                     int close = dialect.closingQuote(bytes, first + 1, end, true);
                     cell = unquoted(records.bytes, first + 1, close);
-                    to = Words.find(bytes, close + 1, end, delimiters);
+                    if (close > to) {
+                        to = Words.find(bytes, close + 1, end, delimiters);
+                        block = to + 1 - 64;
+                        ahead = 0;
+                    }
                 } else if (trim) {
                     int last = to;
                     while (last > first && dialect.isPadding(bytes[last - 1])) {

@@ -90,7 +90,7 @@ final class FixedWidthSources {
     /** Starts count from 0 if one of them is 0, else from 1. */
     private static FixedWidthSplitter ofLayout(Path file, boolean trim, List<String> names) {
         List<String> columns = List.of("column", "start", "length");
-        RecordSource layout = RecordSources.csv(file, columns);
+        RecordSource layout = RecordSources.csv(file, columns, true);
         int[] fields = columns.stream()
                 .mapToInt(column -> Names.find(column, layout.shape().headers()))
                 .toArray();

@@ -70,10 +70,10 @@ public final class RecordSources {
     }
 
     /** A CSV file that the loader itself reads, such as a layout or an edited export. */
-    public static RecordSource csv(Path file, List<String> headers) {
+    public static RecordSource csv(Path file, List<String> headers, boolean trim) {
         return CsvSources.open(
                 new Input(file.toString(), file, null),
-                LoadSpec.from(file).build().reading(),
+                LoadSpec.from(file).trim(trim).build().reading(),
                 new Wanted(headers, headers),
                 false);
     }

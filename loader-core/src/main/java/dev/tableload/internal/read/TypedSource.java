@@ -177,12 +177,17 @@ record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) imp
         public void value(@Nullable Object value) {
             int start = out.bytes.size;
             if (value instanceof String text) {
-                String kept = cursor.fields().isEmpty() && text.isBlank() ? "" : text;
-                out.bytes.append(kept);
+                out.bytes.append(cursor.fields().isEmpty() && text.isBlank() ? "" : text);
             } else if (value != null) {
                 PlainSpelling.append(value, out.bytes);
             }
-            cell(start, value == null ? Cell.PLAIN : value instanceof String ? Cell.QUOTED : Cell.TYPED);
+            cell(
+                    start,
+                    value == null
+                            ? Cell.PLAIN
+                            : value instanceof String
+                                    ? Cell.QUOTED
+                                    : value instanceof byte[] ? Cell.TYPED | Cell.BINARY : Cell.TYPED);
         }
 
         @Override

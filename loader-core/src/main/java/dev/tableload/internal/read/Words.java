@@ -28,6 +28,17 @@ public final class Words {
         return to;
     }
 
+    /** A bit for each of the 64 bytes from here on that is the wanted one. It has no branch to mispredict. */
+    static long matches(byte[] bytes, int from, long wanted) {
+        long bits = 0;
+        for (int i = 0; i < 64; i += 8) {
+            long word = (long) LONGS.get(bytes, from + i) ^ wanted;
+            long zeros = ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word | ~HIGH_BITS);
+            bits |= (((zeros >>> 7) * 0x0102040810204080L) >>> 56) << i;
+        }
+        return bits;
+    }
+
     /** The first place of either byte or of a control character up to CR, which takes in both line ends; or {@code to}. */
     public static int findOrControl(byte[] bytes, int from, int to, long wanted, long alsoWanted) {
         for (int i = from; i < to; i += 8) {

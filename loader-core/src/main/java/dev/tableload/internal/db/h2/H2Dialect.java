@@ -9,6 +9,7 @@ import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.StandardCatalog;
 import dev.tableload.internal.db.Table;
@@ -31,7 +32,6 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** H2, embedded or as a server. */
@@ -67,35 +67,35 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public List<TableName> tables(Handle handle, @Nullable String schema) {
+    public List<TableName> tables(Session session, @Nullable String schema) {
         return Sql.list(
-                handle,
+                session,
                 "SELECT table_schema, table_name FROM information_schema.tables WHERE UPPER(table_schema) = UPPER(COALESCE(?, CURRENT_SCHEMA))",
                 row -> new TableName(row.getString(1), row.getString(2)),
                 schema);
     }
 
     @Override
-    public Table describe(Handle handle, TableName name) {
+    public Table describe(Session session, TableName name) {
         List<String> stored = Sql.list(
-                handle,
+                session,
                 "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
                 row -> row.getString(1),
                 name.schema(),
                 name.name());
         UnaryOperator<String> shown = part -> stored.contains(Catalog.shown(part)) ? part : Catalog.shown(part);
-        List<Column> columns = Sql.list(handle, """
+        List<Column> columns = Sql.list(session, """
     SELECT c.*, DATA_TYPE_SQL(c.table_schema, c.table_name, 'TABLE', c.dtd_identifier) AS declared, d.domain_default
     FROM information_schema.columns c
     LEFT JOIN information_schema.domains d ON d.domain_schema = c.domain_schema AND d.domain_name = c.domain_name
     WHERE c.table_schema = ? AND c.table_name = ? ORDER BY c.ordinal_position""", row -> column(row, shown), name.schema(), name.name());
         Map<String, String> checks = new TreeMap<>();
-        Sql.list(handle, """
+        Sql.list(session, """
     SELECT t.constraint_name, c.check_clause FROM information_schema.table_constraints t
     JOIN information_schema.check_constraints c ON c.constraint_schema = t.constraint_schema AND c.constraint_name = t.constraint_name
     WHERE t.table_schema = ? AND t.table_name = ?""", row -> Map.entry(row.getString(1), row.getString(2)), name.schema(), name.name())
                 .forEach(check -> checks.put(check.getKey(), check.getValue()));
-        StandardCatalog catalog = new StandardCatalog(handle, this, name, shown);
+        StandardCatalog catalog = new StandardCatalog(session, this, name, shown);
         return new Table(
                 name,
                 Catalog.label(this, name),
@@ -210,14 +210,14 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
         String before = Sql.list(
-                        handle,
+                        session,
                         "SELECT setting_value FROM information_schema.settings WHERE setting_name = 'TIME ZONE'",
                         row -> row.getString(1))
                 .get(0);
-        Sql.execute(handle, "SET TIME ZONE " + literal(zone.getId()));
-        return () -> Sql.execute(handle, "SET TIME ZONE " + literal(before));
+        Sql.execute(session, "SET TIME ZONE " + literal(zone.getId()));
+        return () -> Sql.execute(session, "SET TIME ZONE " + literal(before));
     }
 
     @Override
@@ -311,18 +311,18 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public boolean advanceSequence(Handle handle, Table table, Column column, long largest) {
+    public boolean advanceSequence(Session session, Table table, Column column, long largest) {
         boolean identity = column.identity() != FieldDef.Identity.NONE;
         boolean behind = identity
                 ? Sql.exists(
-                        handle,
+                        session,
                         "SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND identity_increment > 0 AND identity_base <= ?",
                         table.name().schema(),
                         table.name().name(),
                         column.sequence(),
                         largest)
                 : Sql.exists(
-                        handle,
+                        session,
                         "SELECT 1 FROM information_schema.sequences WHERE QUOTE_IDENT(sequence_schema) || '.' || QUOTE_IDENT(sequence_name) = ? AND increment > 0 AND base_value <= ?",
                         column.sequence(),
                         largest);
@@ -330,12 +330,13 @@ public final class H2Dialect implements Dialect {
                 ? "TABLE " + table.name().sql(this) + " ALTER COLUMN " + column.sql()
                 : "SEQUENCE " + column.sequence();
         return !behind
-                || Sql.attempt(handle, () -> Sql.execute(handle, "ALTER " + owner + " RESTART WITH " + (largest + 1)));
+                || Sql.attempt(
+                        session, () -> Sql.execute(session, "ALTER " + owner + " RESTART WITH " + (largest + 1)));
     }
 
     /** COMMIT returns up to half a second before anything is written. Only an administrator may hurry that. */
     @Override
-    public void makeDurable(Handle handle) {
-        Sql.attempt(handle, () -> Sql.execute(handle, "CHECKPOINT SYNC"));
+    public void makeDurable(Session session) {
+        Sql.attempt(session, () -> Sql.execute(session, "CHECKPOINT SYNC"));
     }
 }

@@ -8,6 +8,7 @@ import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.StandardCatalog;
 import dev.tableload.internal.db.Table;
@@ -34,7 +35,6 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** MariaDB, through JDBI batches. {@code LOAD DATA LOCAL} is not used: it clamps values and drops rows. */
@@ -73,19 +73,19 @@ public final class MariaDbDialect implements Dialect {
     }
 
     @Override
-    public List<TableName> tables(Handle handle, @Nullable String schema) {
+    public List<TableName> tables(Session session, @Nullable String schema) {
         return Sql.list(
-                handle,
+                session,
                 "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = COALESCE(?, DATABASE())",
                 row -> new TableName(row.getString(1), row.getString(2)),
                 schema);
     }
 
     @Override
-    public Table describe(Handle handle, TableName name) {
+    public Table describe(Session session, TableName name) {
         String label = Catalog.label(this, name);
         for (String engine : Sql.list(
-                handle,
+                session,
                 "SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e USING (engine) WHERE t.table_schema = ? AND t.table_name = ? AND e.savepoints <> 'YES'",
                 row -> row.getString(1),
                 name.schema(),
@@ -95,7 +95,7 @@ public final class MariaDbDialect implements Dialect {
                     + label + " ENGINE=InnoDB");
         }
         if (Sql.exists(
-                handle,
+                session,
                 "SELECT 1 FROM information_schema.views WHERE table_schema = ? AND table_name = ?",
                 name.schema(),
                 name.name())) {
@@ -104,19 +104,19 @@ public final class MariaDbDialect implements Dialect {
         }
         Map<String, String> checks = new TreeMap<>();
         Sql.list(
-                        handle,
+                        session,
                         "SELECT constraint_name, check_clause FROM information_schema.check_constraints WHERE constraint_schema = ? AND table_name = ?",
                         row -> Map.entry(row.getString(1), row.getString(2)),
                         name.schema(),
                         name.name())
                 .forEach(check -> checks.put(check.getKey(), check.getValue()));
         List<Column> columns = Sql.list(
-                handle,
+                session,
                 "SELECT * FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
                 row -> column(row, checks),
                 name.schema(),
                 name.name());
-        StandardCatalog catalog = new StandardCatalog(handle, this, name, UnaryOperator.identity());
+        StandardCatalog catalog = new StandardCatalog(session, this, name, UnaryOperator.identity());
         return new Table(
                 name,
                 label,
@@ -229,20 +229,20 @@ public final class MariaDbDialect implements Dialect {
 
     /** Strict, so that nothing is clamped, and an id of 0 is stored as 0. In UTC, because zone names may not be installed. */
     @Override
-    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
         if (!borrowed) {
-            Sql.execute(handle, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            Sql.execute(session, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         }
         List<String> before = Sql.list(
-                        handle, "SELECT @@sql_mode, @@time_zone", row -> List.of(row.getString(1), row.getString(2)))
+                        session, "SELECT @@sql_mode, @@time_zone", row -> List.of(row.getString(1), row.getString(2)))
                 .get(0);
         String set = "SET SESSION sql_mode = ?, time_zone = ?";
         Sql.update(
-                handle,
+                session,
                 set,
                 "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION",
                 "+00:00");
-        return () -> Sql.update(handle, set, before.get(0), before.get(1));
+        return () -> Sql.update(session, set, before.get(0), before.get(1));
     }
 
     @Override
@@ -272,6 +272,12 @@ public final class MariaDbDialect implements Dialect {
             statement.setString(
                     position, value instanceof Instant ? Values.text(value).replace("Z", "") : Values.text(value));
         }
+    }
+
+    /** The default of an AUTO_INCREMENT column is 0, which this session stores as it is. */
+    @Override
+    public String defaultKeyword(Column column) {
+        return column.identity() == FieldDef.Identity.NONE ? "DEFAULT" : "NULL";
     }
 
     @Override

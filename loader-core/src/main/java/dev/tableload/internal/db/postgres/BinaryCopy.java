@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 
 /** Tuned code: COPY's binary format. The stream carries no types, so each value must have exactly its column's form. */
 final class BinaryCopy implements CopyFormat {
@@ -31,16 +32,26 @@ final class BinaryCopy implements CopyFormat {
     private static final int[] PADDING = {1, 1000, 100, 10};
 
     private enum Form {
-        BOOLEAN,
-        INT2,
-        INT4,
-        INT8,
-        DATE,
-        TIMESTAMP,
-        UUID,
-        NUMERIC,
-        BYTES,
-        JSONB
+        BOOLEAN(1, 0),
+        INT2(2, 0),
+        INT4(4, 0),
+        INT8(8, 0),
+        DATE(4, EPOCH_DAYS),
+        TIMESTAMP(8, EPOCH_MICROS),
+        UUID(16, 0),
+        NUMERIC(0, 0),
+        BYTES(0, 0),
+        JSONB(0, 0);
+
+        /** In bytes; 0 if it varies. */
+        final int length;
+
+        final long epoch;
+
+        Form(int length, long epoch) {
+            this.length = length;
+            this.epoch = epoch;
+        }
     }
 
     private final Form[] forms;
@@ -109,53 +120,39 @@ final class BinaryCopy implements CopyFormat {
     private static void value(Form form, Vector vector, int row, Bytes out) {
         if (!vector.has(row)) {
             integer(-1, out);
-            return;
+        } else if (form.length > 0) {
+            fixed(form, vector, row, out);
+        } else if (form == Form.NUMERIC) {
+            numeric(vector, row, out);
+        } else {
+            bytes(vector.values[row], vector.bytes.array, form == Form.JSONB ? 1 : 0, out);
         }
+    }
+
+    /** Every such form is written as eight bytes, of which the next value overwrites the spare ones. */
+    private static void fixed(Form form, Vector vector, int row, Bytes out) {
         long value = vector.values[row];
-        int text = form == Form.BYTES || form == Form.JSONB ? Cell.to(value) - Cell.from(value) : 0;
-        byte[] bytes = out.reserve(ROOM + text);
-        int at = out.size + 4;
-        // Every fixed form is written as eight bytes, of which the next value overwrites the spare ones.
-        int length = 8;
-        switch (form) {
-            case BOOLEAN -> {
-                value <<= 56;
-                length = 1;
-            }
-            case INT2 -> {
-                value <<= 48;
-                length = 2;
-            }
-            case INT4 -> {
-                value <<= 32;
-                length = 4;
-            }
-            case INT8 -> {}
-            case DATE -> {
-                value = isInfinite(value) ? value : (value - EPOCH_DAYS) << 32;
-                length = 4;
-            }
-            case TIMESTAMP -> value -= isInfinite(value) ? 0 : EPOCH_MICROS;
-            case UUID -> {
-                LONGS.set(bytes, at + 8, vector.extra[row]);
-                length = 16;
-            }
-            case NUMERIC -> {
-                numeric(vector, row, out);
-                return;
-            }
-            case BYTES, JSONB -> {
-                int version = form == Form.JSONB ? 1 : 0;
-                INTS.set(bytes, at - 4, text + version);
-                bytes[at] = 1;
-                System.arraycopy(vector.bytes.array, Cell.from(value), bytes, at + version, text);
-                out.size = at + version + text;
-                return;
-            }
+        byte[] bytes = out.reserve(ROOM);
+        int at = out.size;
+        INTS.set(bytes, at, form.length);
+        LONGS.set(
+                bytes,
+                at + 4,
+                form.epoch != 0 && isInfinite(value) ? value : (value - form.epoch) << (-8 * form.length));
+        if (form == Form.UUID) {
+            LONGS.set(bytes, at + 12, vector.extra[row]);
         }
-        INTS.set(bytes, at - 4, length);
-        LONGS.set(bytes, at, value);
-        out.size = at + length;
+        out.size = at + 4 + form.length;
+    }
+
+    private static void bytes(long cell, byte[] source, int version, Bytes out) {
+        int length = Cell.to(cell) - Cell.from(cell);
+        byte[] bytes = out.reserve(ROOM + length);
+        int at = out.size;
+        INTS.set(bytes, at, length + version);
+        bytes[at + 4] = 1;
+        System.arraycopy(source, Cell.from(cell), bytes, at + 4 + version, length);
+        out.size = at + 4 + version + length;
     }
 
     private static boolean isInfinite(long value) {
@@ -176,11 +173,16 @@ final class BinaryCopy implements CopyFormat {
             return;
         }
         long rest = Math.abs(unscaled) * PADDING[scale & 3];
-        int count = rest < 10_000 ? 1 : rest < 100_000_000 ? 2 : rest < 1_000_000_000_000L ? 3 : 5;
-        int at = numericHeader(count, scale, unscaled < 0, out);
-        for (int i = count - 1; i >= 0; i--, rest /= 10_000) {
-            SHORTS.set(out.array, at + 2 * i, (short) (rest % 10_000));
+        boolean small = rest < 10_000_000_000_000_000L;
+        int at = numericHeader(small ? 4 : 5, scale, unscaled < 0, out);
+        if (!small) {
+            SHORTS.set(out.array, at, (short) (rest / 10_000_000_000_000_000L));
+            rest %= 10_000_000_000_000_000L;
+            at += 2;
         }
+        long high = rest / 100_000_000;
+        long low = rest % 100_000_000;
+        LONGS.set(out.array, at, (high / 10_000) << 48 | (high % 10_000) << 32 | (low / 10_000) << 16 | (low % 10_000));
     }
 
     private static void bigNumeric(BigDecimal value, Bytes out) {

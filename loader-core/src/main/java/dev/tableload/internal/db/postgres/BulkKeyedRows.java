@@ -7,6 +7,7 @@ import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.KeyedRows;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.read.Bytes;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +32,9 @@ final class BulkKeyedRows extends KeyedRows {
     private final String table;
     private @Nullable Boolean mayStage;
 
-    BulkKeyedRows(Handle handle, Dialect dialect, Target target) {
-        super(handle, dialect, target);
-        this.probe = new Probe(handle, target, Map.of());
+    BulkKeyedRows(Session session, Dialect dialect, Target target) {
+        super(session, dialect, target);
+        this.probe = new Probe(session, target, Map.of());
         this.format = CopyFormat.of(target);
         this.table = target.table().name().sql(dialect);
     }
@@ -53,13 +53,13 @@ final class BulkKeyedRows extends KeyedRows {
     @Override
     public long updateAll(Batch batch, int[] rows) {
         if (mayStage == null) {
-            mayStage = Sql.exists(handle, "SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')");
+            mayStage = Sql.exists(session, "SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')");
         }
         if (rows.length < WORTH_STAGING || !mayStage || target.updatable().isEmpty()) {
             return update(batch, rows);
         }
         Sql.execute(
-                handle,
+                session,
                 "CREATE TEMP TABLE " + STAGE + " (\"#\" text, "
                         + target.columns().stream()
                                 .map(column -> column.sql() + " " + column.baseType())
@@ -79,15 +79,15 @@ final class BulkKeyedRows extends KeyedRows {
             differs.add(dialect.differs(column, "t." + column.sql(), value));
         }
         // Any other join reads the whole table for each batch.
-        Sql.execute(handle, "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
+        Sql.execute(session, "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
         long changed = Sql.execute(
-                handle,
+                session,
                 "UPDATE " + table + " t SET " + set + " FROM " + STAGE + " s WHERE "
                         + keyColumns().stream()
                                 .map(key -> "t." + key + " = s." + key)
                                 .collect(joining(" AND ")) + " AND (" + differs + ")");
         Sql.execute(
-                handle,
+                session,
                 "DROP TABLE " + STAGE + "; SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT");
         return changed;
     }
@@ -99,7 +99,7 @@ final class BulkKeyedRows extends KeyedRows {
         }
         Vector[] vectors = target.vectors(batch);
         Set<String> patterns = new HashSet<>();
-        CopyStream stream = new CopyStream(handle, STAGE, format);
+        CopyStream stream = new CopyStream(session, STAGE, format);
         try {
             Bytes line = new Bytes();
             for (int row : rows) {

@@ -1,9 +1,9 @@
 package dev.tableload.internal.db.postgres;
 
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.read.Bytes;
 import java.sql.SQLException;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -11,16 +11,16 @@ import org.postgresql.copy.CopyIn;
 /** A COPY into one table, which starts with its first bytes and can be started again after it has ended. */
 final class CopyStream {
     /** The server takes in a whole message before it parses any of it, so small ones stay in its cache. */
-    private static final int MESSAGE = 1 << 16;
+    private static final int MESSAGE = (1 << 17) - 8;
 
-    private final Handle handle;
+    private final Session session;
     private final String statement;
     private final CopyFormat format;
     private final Bytes gathered = new Bytes();
     private @Nullable CopyIn copy;
 
-    CopyStream(Handle handle, String into, CopyFormat format) {
-        this.handle = handle;
+    CopyStream(Session session, String into, CopyFormat format) {
+        this.session = session;
         this.statement = "COPY " + into + " FROM STDIN" + format.options();
         this.format = format;
     }
@@ -28,7 +28,7 @@ final class CopyStream {
     void write(byte[] bytes, int from, int to) {
         try {
             if (copy == null) {
-                copy = handle.getConnection()
+                copy = session.connection()
                         .unwrap(PGConnection.class)
                         .getCopyAPI()
                         .copyIn(statement);
@@ -82,7 +82,7 @@ final class CopyStream {
         } catch (SQLException e) {
             // The driver would wait for ever on a connection that it still thinks is copying.
             try {
-                handle.getConnection().abort(Runnable::run);
+                session.connection().abort(Runnable::run);
             } catch (SQLException also) {
                 throw new Sql.Failure(also);
             }

@@ -9,6 +9,7 @@ import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.InsertWriter;
 import dev.tableload.internal.db.RowWriter;
 import dev.tableload.internal.db.Rows;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
@@ -16,11 +17,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** Inserts with COPY. Rows are encoded ahead on other threads, so that this one only passes bytes on. */
 final class CopyWriter implements RowWriter {
-    private final Handle handle;
+    private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final InsertWriter inserts;
@@ -28,15 +28,15 @@ final class CopyWriter implements RowWriter {
     private final CopyFormat format;
     private final CopyStream stream;
 
-    CopyWriter(Handle handle, Dialect dialect, Target target, InsertWriter inserts, Spelling spelling) {
-        this.handle = handle;
+    CopyWriter(Session session, Dialect dialect, Target target, InsertWriter inserts, Spelling spelling) {
+        this.session = session;
         this.dialect = dialect;
         this.target = target;
         this.inserts = inserts;
         this.spelling = spelling;
         this.format = CopyFormat.of(target);
         this.stream =
-                new CopyStream(handle, target.table().name().sql(dialect) + " (" + target.columnList() + ")", format);
+                new CopyStream(session, target.table().name().sql(dialect) + " (" + target.columnList() + ")", format);
     }
 
     @Override
@@ -57,9 +57,9 @@ final class CopyWriter implements RowWriter {
             if (waiting.length > 0 && column.is(Column.Trait.CALLABLE_DEFAULT)) {
                 List<Optional<String>> values = new ArrayList<>();
                 Sql.attempt(
-                        handle,
+                        session,
                         () -> values.addAll(Sql.list(
-                                handle,
+                                session,
                                 "SELECT " + Probe.escape(dialect.defaultAsText(column)) + " FROM generate_series(1, ?)",
                                 row -> Optional.ofNullable(row.getString(1)),
                                 waiting.length)));

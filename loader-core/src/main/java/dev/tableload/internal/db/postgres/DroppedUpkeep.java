@@ -3,6 +3,7 @@ package dev.tableload.internal.db.postgres;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Screen;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Target;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
 
 /** Indexes and foreign keys that are dropped for a load. Only those go whose definition says all there is to them. */
 final class DroppedUpkeep implements Rebuild {
@@ -42,27 +42,27 @@ final class DroppedUpkeep implements Rebuild {
       AND NOT EXISTS (SELECT FROM pg_description WHERE objoid = c.oid)
     ORDER BY 6""";
 
-    private final Handle handle;
+    private final Session session;
     private final List<Item> items;
     private final ScreenCatalog catalog;
 
-    private DroppedUpkeep(Handle handle, List<Item> items, ScreenCatalog catalog) {
-        this.handle = handle;
+    private DroppedUpkeep(Session session, List<Item> items, ScreenCatalog catalog) {
+        this.session = session;
         this.items = items;
         this.catalog = catalog;
     }
 
-    static Optional<Rebuild> drop(Handle handle, Dialect dialect, List<Target> targets, Scope scope) {
+    static Optional<Rebuild> drop(Session session, Dialect dialect, List<Target> targets, Scope scope) {
         Table table = targets.get(0).table();
         // A trigger may query the table, and count on its indexes and keys.
         if (table.is(Table.Trait.REWRITES_ROWS) || table.is(Table.Trait.HIDES_ROWS)) {
             return Optional.empty();
         }
         String name = table.name().sql(dialect);
-        ScreenCatalog catalog = ScreenCatalog.read(handle, dialect, table);
-        boolean empty = !Sql.exists(handle, "SELECT 1 FROM " + name);
+        ScreenCatalog catalog = ScreenCatalog.read(session, dialect, table);
+        boolean empty = !Sql.exists(session, "SELECT 1 FROM " + name);
         List<Item> dropped = new ArrayList<>();
-        for (Item item : Sql.list(handle, ITEMS, row -> item(row, dialect, name), name, name)) {
+        for (Item item : Sql.list(session, ITEMS, row -> item(row, dialect, name), name, name)) {
             boolean allowed = switch (item.kind) {
                 case 'f' ->
                     scope.foreignKeys()
@@ -75,7 +75,7 @@ final class DroppedUpkeep implements Rebuild {
                 default -> true;
             };
             // A view or another table's key that depends on it makes the drop fail; it then stays.
-            if (allowed && Sql.attempt(handle, () -> Sql.execute(handle, item.drop))) {
+            if (allowed && Sql.attempt(session, () -> Sql.execute(session, item.drop))) {
                 dropped.add(item);
             }
         }
@@ -85,7 +85,7 @@ final class DroppedUpkeep implements Rebuild {
                 .toList();
         return dropped.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new DroppedUpkeep(handle, dropped, new ScreenCatalog(rules, catalog.collations())));
+                : Optional.of(new DroppedUpkeep(session, dropped, new ScreenCatalog(rules, catalog.collations())));
     }
 
     private static boolean isRuleOf(Item item, ScreenCatalog.Rule rule) {
@@ -128,13 +128,13 @@ final class DroppedUpkeep implements Rebuild {
 
     @Override
     public Optional<Screen> screen(Target target) {
-        return PostgresScreen.of(handle, target, catalog, foreignKeys());
+        return PostgresScreen.of(session, target, catalog, foreignKeys());
     }
 
     @Override
     public void restore() {
-        Sql.execute(handle, "SET LOCAL enable_seqscan = on");
-        items.forEach(item -> Sql.execute(handle, item.create));
-        Sql.execute(handle, "SET LOCAL enable_seqscan = off");
+        Sql.execute(session, "SET LOCAL enable_seqscan = on");
+        items.forEach(item -> Sql.execute(session, item.create));
+        Sql.execute(session, "SET LOCAL enable_seqscan = off");
     }
 }

@@ -4,6 +4,7 @@ import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
@@ -16,10 +17,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 
 /** Describes a table from {@code pg_catalog}; JDBC's own metadata misreports enums and domains. */
-record PostgresCatalog(Handle handle, Dialect dialect) {
+record PostgresCatalog(Session session, Dialect dialect) {
     /** The numbers of the columns that a stored expression reads. */
     static final String READS =
             "ARRAY(SELECT DISTINCT m[1]::int2 FROM regexp_matches(%s, ':varattno (-?\\d+)', 'g') m)";
@@ -89,12 +89,12 @@ record PostgresCatalog(Handle handle, Dialect dialect) {
     Table describe(TableName name) {
         String sql = name.sql(dialect);
         Set<Table.Trait> traits =
-                Sql.list(handle, TRAITS, PostgresCatalog::traits, sql).get(0);
+                Sql.list(session, TRAITS, PostgresCatalog::traits, sql).get(0);
         return new Table(
                 name,
                 Catalog.label(dialect, name),
-                Sql.list(handle, COLUMNS, this::column, sql, sql),
-                Sql.list(handle, CONSTRAINTS, PostgresCatalog::constraint, sql, sql),
+                Sql.list(session, COLUMNS, this::column, sql, sql),
+                Sql.list(session, CONSTRAINTS, PostgresCatalog::constraint, sql, sql),
                 traits);
     }
 

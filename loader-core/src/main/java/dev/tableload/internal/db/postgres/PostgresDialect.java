@@ -14,6 +14,7 @@ import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Refusal;
 import dev.tableload.internal.db.RowWriter;
 import dev.tableload.internal.db.Screen;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
@@ -33,7 +34,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. It sets nothing beyond a transaction, so it works through PgBouncer's transaction pooling. */
@@ -65,9 +65,9 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public List<TableName> tables(Handle handle, @Nullable String schema) {
+    public List<TableName> tables(Session session, @Nullable String schema) {
         return Sql.list(
-                handle,
+                session,
                 "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind IN ('r', 'p', 'v', 'f') AND "
                         + (schema == null
                                 ? "pg_table_is_visible(c.oid) AND n.nspname <> ?"
@@ -77,8 +77,8 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Table describe(Handle handle, TableName name) {
-        return new PostgresCatalog(handle, this).describe(name);
+    public Table describe(Session session, TableName name) {
+        return new PostgresCatalog(session, this).describe(name);
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class PostgresDialect implements Dialect {
      * A plan made while the table is small would scan all of it for each key, and the cost that forbids that would start JIT.
      */
     @Override
-    public Runnable enter(Handle handle, ZoneId zone, boolean borrowed) {
+    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
         // PostgreSQL reads a bare offset with the opposite sign.
         String name = zone.normalized() instanceof ZoneOffset offset
                 ? (offset.getTotalSeconds() == 0 ? "UTC" : "UTC" + ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds()))
@@ -141,16 +141,16 @@ public final class PostgresDialect implements Dialect {
             settings.keySet()
                     .forEach(key -> before.put(
                             key,
-                            Sql.list(handle, "SELECT current_setting(?)", row -> row.getString(1), key)
+                            Sql.list(session, "SELECT current_setting(?)", row -> row.getString(1), key)
                                     .get(0)));
         }
         Sql.execute(
-                handle,
+                session,
                 (borrowed ? "" : "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ") + setLocal(settings)
                         + "SET CONSTRAINTS ALL IMMEDIATE");
         return () -> {
             if (borrowed) {
-                Sql.execute(handle, setLocal(before));
+                Sql.execute(session, setLocal(before));
             }
         };
     }
@@ -216,49 +216,49 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public RowWriter inserter(Handle handle, Target target, @Nullable WriteMethod method, Spelling spelling) {
-        InsertWriter inserts = new InsertWriter(handle, this, target);
+    public RowWriter inserter(Session session, Target target, @Nullable WriteMethod method, Spelling spelling) {
+        InsertWriter inserts = new InsertWriter(session, this, target);
         return method == WriteMethod.INSERT || target.table().is(Table.Trait.NO_COPY)
                 ? inserts
-                : new CopyWriter(handle, this, target, inserts, spelling);
+                : new CopyWriter(session, this, target, inserts, spelling);
     }
 
     @Override
-    public KeyedRows keyedRows(Handle handle, Target target) {
-        return new BulkKeyedRows(handle, this, target);
+    public KeyedRows keyedRows(Session session, Target target) {
+        return new BulkKeyedRows(session, this, target);
     }
 
     @Override
-    public Optional<Screen> screen(Handle handle, Target target) {
-        return PostgresScreen.of(handle, target, ScreenCatalog.read(handle, this, target.table()), Set.of());
+    public Optional<Screen> screen(Session session, Target target) {
+        return PostgresScreen.of(session, target, ScreenCatalog.read(session, this, target.table()), Set.of());
     }
 
     @Override
-    public Optional<Rebuild> dropUpkeep(Handle handle, List<Target> targets, Rebuild.Scope scope) {
-        return DroppedUpkeep.drop(handle, this, targets, scope);
+    public Optional<Rebuild> dropUpkeep(Session session, List<Target> targets, Rebuild.Scope scope) {
+        return DroppedUpkeep.drop(session, this, targets, scope);
     }
 
     @Override
-    public Runnable lockForReplace(Handle handle, Table table) {
+    public Runnable lockForReplace(Session session, Table table) {
         Sql.execute(
-                handle, "LOCK TABLE " + table.name().sql(this) + " IN EXCLUSIVE MODE; SET LOCAL row_security = off");
-        return () -> Sql.execute(handle, "SET LOCAL row_security = on");
+                session, "LOCK TABLE " + table.name().sql(this) + " IN EXCLUSIVE MODE; SET LOCAL row_security = off");
+        return () -> Sql.execute(session, "SET LOCAL row_security = on");
     }
 
     @Override
-    public void defer(Handle handle, Table table, Constraint constraint, boolean deferred) {
+    public void defer(Session session, Table table, Constraint constraint, boolean deferred) {
         Sql.execute(
-                handle,
+                session,
                 "SET CONSTRAINTS " + quote(table.name().schema()) + "." + quote(constraint.name())
                         + (deferred ? " DEFERRED" : " IMMEDIATE"));
     }
 
     @Override
-    public boolean advanceSequence(Handle handle, Table table, Column column, long largest) {
+    public boolean advanceSequence(Session session, Table table, Column column, long largest) {
         return Sql.attempt(
-                handle,
+                session,
                 () -> Sql.list(
-                        handle,
+                        session,
                         "SELECT setval(s.seqrelid, ?) FROM pg_sequence s, " + column.sequence()
                                 + " v WHERE s.seqrelid = ?::regclass AND s.seqincrement > 0 AND ? >= v.last_value",
                         row -> true,
@@ -273,13 +273,13 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public boolean blocksOthers(Handle handle) {
+    public boolean blocksOthers(Session session) {
         return Sql.exists(
-                handle, "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))");
+                session, "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))");
     }
 
     @Override
-    public void commitLazily(Handle handle) {
-        Sql.execute(handle, "SET LOCAL synchronous_commit = off");
+    public void commitLazily(Session session) {
+        Sql.execute(session, "SET LOCAL synchronous_commit = off");
     }
 }

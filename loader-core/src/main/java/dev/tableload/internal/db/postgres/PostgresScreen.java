@@ -11,6 +11,7 @@ import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Refusal;
 import dev.tableload.internal.db.Rows;
 import dev.tableload.internal.db.Screen;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +26,6 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Has the server name the rows that break a constraint. It is sent only the columns that a constraint reads, and only
@@ -61,7 +61,7 @@ final class PostgresScreen implements Screen {
     }
 
     /** {@code dropped} names the foreign keys that this must stand in for. */
-    static Optional<Screen> of(Handle handle, Target target, ScreenCatalog catalog, Set<String> dropped) {
+    static Optional<Screen> of(Session session, Target target, ScreenCatalog catalog, Set<String> dropped) {
         List<ScreenCatalog.Rule> rules = catalog.rules().stream()
                 .filter(rule -> target.places(rule.reads()) != null
                         && !rule.reads().isEmpty()
@@ -71,7 +71,7 @@ final class PostgresScreen implements Screen {
         return rules.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        new PostgresScreen(target, new Probe(handle, target, catalog.collations()), rules, dropped));
+                        new PostgresScreen(target, new Probe(session, target, catalog.collations()), rules, dropped));
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import java.nio.ByteBuffer;
@@ -16,10 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Handle;
 
 /** Asks the server about some columns of a batch's rows, without writing them. */
-record Probe(Handle handle, Target target, Map<String, String> collations) {
+record Probe(Session session, Target target, Map<String, String> collations) {
     private static final Pattern QUESTION_MARKS = Pattern.compile("'[^']*'|\"[^\"]*\"|\\?");
 
     /** Doubles the question marks that are operators, which the driver would take for parameters. */
@@ -52,7 +52,7 @@ record Probe(Handle handle, Target target, Map<String, String> collations) {
             names.append(", c").append(place);
         }
         return Sql.list(
-                handle,
+                session,
                 "WITH given AS (" + select + " FROM " + unnest + ") " + names + ")) " + escape(sql),
                 mapper,
                 arrays.toArray());
@@ -101,8 +101,8 @@ record Probe(Handle handle, Target target, Map<String, String> collations) {
             Arrays.sort(sorted);
         }
         byte[] packed = (close
-                        ? Sql.list(handle, sql + " BETWEEN ? AND ?", bytes, range.getMin(), range.getMax())
-                        : Sql.list(handle, sql + " = ANY ((SELECT ?::int8[])::int8[])", bytes, (Object) sorted))
+                        ? Sql.list(session, sql + " BETWEEN ? AND ?", bytes, range.getMin(), range.getMax())
+                        : Sql.list(session, sql + " = ANY ((SELECT ?::int8[])::int8[])", bytes, (Object) sorted))
                 .get(0);
         long[] found = new long[packed.length / Long.BYTES];
         ByteBuffer.wrap(packed).asLongBuffer().get(found);

@@ -3,6 +3,7 @@ package dev.tableload.internal.db.postgres;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Refusal;
+import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.row.Code;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,18 +76,18 @@ record ScreenCatalog(List<Rule> rules, Map<String, String> collations) {
         return PostgresCatalog.READS.formatted("concat(i.indexprs::text, i.indpred::text)");
     }
 
-    static ScreenCatalog read(Handle handle, Dialect dialect, Table table) {
+    static ScreenCatalog read(Session session, Dialect dialect, Table table) {
         if (table.is(Table.Trait.REWRITES_ROWS) || table.is(Table.Trait.HIDES_ROWS)) {
             return new ScreenCatalog(List.of(), Map.of());
         }
         String name = table.name().sql(dialect);
         List<Rule> rules = new ArrayList<>();
-        for (Optional<Rule> rule : Sql.list(handle, RULES, row -> rule(row, table), name, name, name)) {
+        for (Optional<Rule> rule : Sql.list(session, RULES, row -> rule(row, table), name, name, name)) {
             rule.ifPresent(rules::add);
         }
         Map<String, String> collations = new HashMap<>();
         Sql.list(
-                        handle,
+                        session,
                         "SELECT attname, ' COLLATE ' || attcollation::regcollation FROM pg_attribute WHERE attrelid = ?::regclass AND attcollation NOT IN (0, 100)",
                         row -> Map.entry(row.getString(1), row.getString(2)),
                         name)

@@ -1,0 +1,293 @@
+package dev.tableload;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tableload.report.Counts;
+import dev.tableload.report.LoadReport;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.WriteMethod;
+import dev.tableload.testing.Relay;
+import dev.tableload.testing.Vendor;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The tables, roles and faults that only PostgreSQL has. */
+class PostgresTest extends OnDatabase {
+    @Override
+    Vendor vendor() {
+        return Vendor.POSTGRESQL;
+    }
+
+    private Loader as(String role, String grants) {
+        db.run(
+                "DROP ROLE IF EXISTS " + role,
+                "CREATE ROLE " + role + " LOGIN PASSWORD 'pw'",
+                "CREATE SCHEMA tableload AUTHORIZATION " + role,
+                grants);
+        return Loader.connect(db.as(role, "pw").url(), Map.of());
+    }
+
+    @ParameterizedTest
+    @EnumSource(WriteMethod.class)
+    void itsOwnTypesLoadInBinaryAndAsText(WriteMethod method) {
+        sql(
+                "CREATE TYPE mood AS ENUM ('ok', 'sad'); CREATE DOMAIN code AS varchar(2) NOT NULL DEFAULT 'zz' CHECK (VALUE <> 'no'); CREATE DOMAIN codes AS code[]");
+        String columns =
+                "m mood, c code, cs codes, ms mood[], j jsonb, js jsonb[], grid int[], words text[], until date, at timestamptz(0), hundreds numeric(3,-2), twice int GENERATED ALWAYS AS (2 * cardinality(grid)) STORED";
+        sql("CREATE TABLE binary_only (" + columns + "); CREATE TABLE with_text (" + columns + ", span interval)");
+        String good =
+                "ok,,\"{a,b}\",{sad},\"{\"\"k\"\": \"\"\\\\\"\"}\",\"[{\"\"a\"\":1}]\",\"[[1,2],[3,null]]\",\"{\"\"a\\\"\"b\"\", NULL,\"\"NULL\"\",\"\"\"\"}\",infinity,2024-07-01 12:00:00,1200";
+        String stored =
+                "ok|zz|{a,b}|{sad}|{\"k\": \"\\\\\"}|{\"{\\\"a\\\": 1}\"}|{{1,2},{3,NULL}}|{\"a\\\"b\",NULL,\"NULL\",\"\"}|infinity|2024-07-01 10:00:00+00|1200|8";
+        String header = "m,c,cs,ms,j,js,grid,words,until,at,hundreds";
+        load(csv(
+                        "binary_only",
+                        header + "\n" + good
+                                + "\nglad,,,,,,,,,,\n,no,,,,,,,,,\n,,{abc},,,,,,,,\n,,,,\"\"\"\\u0000\"\"\",,,,,,\n,,,,,,\"{{1},{2,3}}\",,,,\n,,,,,,,,,,1250\n")
+                .method(method)
+                .zone(ZoneId.of("Europe/Berlin")));
+        assertThat(table("binary_only")).containsExactly(stored);
+        assertThat(rejects())
+                .containsExactly("3|invalid", "4|check", "5|too_long", "6|invalid", "7|invalid", "8|inexact");
+        LoadReport report = load(csv("with_text", header + ",span\n" + good + ",25:10:00\n" + good + ",soon\n")
+                .method(method)
+                .zone(ZoneId.of("+02:00")));
+        assertThat(table("with_text")).containsExactly(stored + "|25:10:00");
+        assertThat(report.examples()).singleElement().asString().contains("interval", "soon");
+    }
+
+    @Test
+    void triggersRepairRefuseAndDropRows() {
+        db.run(
+                "CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n > 0))",
+                """
+    CREATE FUNCTION mend() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      RAISE NOTICE 'row %', NEW.id;
+      IF NEW.n = 13 THEN RAISE 'not %', NEW.n; ELSIF NEW.n = 7 THEN RETURN NULL; ELSIF NEW.n = 99 THEN RAISE USING ERRCODE = 'disk_full'; END IF;
+      NEW.n := abs(NEW.n); RETURN NEW; END $$""",
+                "CREATE TRIGGER mend BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION mend()");
+        assertThat(load(csv("t", "id,n\n1,13\n2,-4\n3,7\n4,0\n3,5\n")).counts()).isEqualTo(new Counts(5, 2, 1, 0, 2));
+        assertThat(load(csv("t", "id,n\n8,7\n8,1\n").mode(Mode.UPSERT)).counts())
+                .isEqualTo(new Counts(2, 1, 1, 0, 0));
+        assertThat(rejects()).containsExactly("2|database", "5|check");
+        assertRefused(csv("t", "id,n\n10,1\n11,99\n"), "disk_full", "Nothing was written");
+        assertThat(table("t")).containsExactly("2|4", "3|5", "8|1");
+    }
+
+    @Test
+    void deferredPartitionedAndExclusionConstraintsRejectOnlyTheirRows() {
+        sql(
+                "CREATE TABLE p (id int PRIMARY KEY) PARTITION BY HASH (id); CREATE TABLE p0 PARTITION OF p FOR VALUES WITH (MODULUS 1, REMAINDER 0); INSERT INTO p VALUES (1); "
+                        + "CREATE TABLE t (id int, p int REFERENCES p DEFERRABLE INITIALLY DEFERRED, span int4range, UNIQUE (id) DEFERRABLE INITIALLY DEFERRED) PARTITION BY RANGE (id); "
+                        + "CREATE TABLE t0 PARTITION OF t FOR VALUES FROM (0) TO (10); ALTER TABLE t0 ADD EXCLUDE USING gist (span WITH &&)");
+        load(csv("t", "id,p,span\n1,1,\"[1,5)\"\n2,1,\"[4,6)\"\n2,1,\n1,1,\n3,2,\n50,1,\n"));
+        assertThat(db.rows("SELECT id, span FROM t ORDER BY id")).containsExactly("1|[1,5)", "2|~");
+        assertThat(rejects()).containsExactly("3|database", "5|duplicate", "6|foreign_key", "7|check");
+    }
+
+    @Test
+    void aCheckThatFailsOnAValueAndAKeyTooLargeForItsIndexRejectTheirRows() {
+        sql("CREATE TABLE t (n int CHECK (10 / n > 0), v text UNIQUE, j jsonb CHECK (j ? 'k'))");
+        String huge =
+                new Random(1).ints(9000, 'a', 'z').mapToObj(Character::toString).collect(joining());
+        load(csv("t", "n,v,j\n0,a,\n1," + huge + ",\n2,a,\n3,b,{}\n"));
+        assertThat(table("t")).containsExactly("2|a|~");
+        assertThat(rejects()).containsExactly("2|invalid", "3|database", "5|check");
+    }
+
+    @ParameterizedTest
+    @EnumSource(WriteMethod.class)
+    void rowsThatNameEachOtherLandTogether(WriteMethod method) {
+        sql("CREATE TABLE t (id int PRIMARY KEY, mate int REFERENCES t)");
+        load(csv("t", "id,mate\n1,2\n3,4\n2,1\n1,2\n4,9\n").method(method).batchRows(1));
+        assertThat(table("t")).containsExactly("1|2", "2|1");
+        assertThat(rejects()).containsExactly("3|foreign_key", "5|duplicate", "6|foreign_key");
+    }
+
+    @Test
+    void viewsAndRulesAreObeyed() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, n int DEFAULT 4 NOT NULL); CREATE VIEW small AS SELECT * FROM t WHERE id < 10 WITH CHECK OPTION; CREATE TABLE door (id int); CREATE RULE pass AS ON INSERT TO door DO INSTEAD INSERT INTO t VALUES (NEW.id)");
+        load(csv("small", "id\n1\n10\n1\n"));
+        load(csv("door", "id\n20\n"));
+        assertThat(table("t")).containsExactly("1|4", "20|4");
+        assertThat(rejects()).containsExactly("3|check", "4|duplicate");
+    }
+
+    @Test
+    void aRoleThatMayOnlyInsertLoadsUnderRowSecurity() {
+        sql(
+                "CREATE TABLE t (id int GENERATED ALWAYS AS IDENTITY, n int UNIQUE); CREATE TABLE guarded (id int PRIMARY KEY, n int); ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY low ON guarded WITH CHECK (n < 5); CREATE TABLE closed (id int)");
+        try (Loader clerk = as("tableload_clerk", "GRANT INSERT ON t, guarded TO tableload_clerk")) {
+            assertThat(clerk.load(csv("t", "id,n\n,1\n,1\n70,2\n").build()).warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("not moved past 70");
+            clerk.load(csv("guarded", "id,n\n1,1\n2,9\n").build());
+            assertThatThrownBy(() -> clerk.load(csv("closed", "id\n1\n").build()))
+                    .hasMessageContaining("no INSERT privilege on closed");
+            assertThatThrownBy(() ->
+                            clerk.load(csv("t", "n\n1\n").mode(Mode.REPLACE).build()))
+                    .hasMessageContaining("no DELETE privilege");
+            assertThatThrownBy(() -> clerk.withLedgerSchema("elsewhere")
+                            .load(csv("t", "n\n8\n").build()))
+                    .hasMessageContainingAll("cannot create the ledger", "permission denied");
+        }
+        assertThat(db.rows("SELECT n FROM t ORDER BY id")).containsExactly("1", "2");
+        assertThat(table("guarded")).containsExactly("1|1");
+        assertThat(rejects()).containsExactly("3|duplicate", "3|check");
+    }
+
+    @Test
+    void aFileOfDuplicatesLeavesFewDeadRows() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, v int CHECK (v > 0)) WITH (autovacuum_enabled = false); CREATE TABLE same (LIKE t)");
+        assertThat(load(csv("t", lines("id,v", 100_000, i -> i / 2 + "," + i % 10)))
+                        .counts()
+                        .loaded())
+                .isEqualTo(50_000);
+        sql("INSERT INTO same SELECT * FROM t");
+        assertThat(Double.parseDouble(db.value("SELECT pg_relation_size('t')::float / pg_relation_size('same')")))
+                .isLessThan(1.3);
+    }
+
+    @Test
+    void anUpsertLeavesUnchangedRowsUnwritten() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, doc json, n numeric); INSERT INTO t SELECT i, '{}', 1.0 FROM generate_series(1, 200) i");
+        String before = db.value("SELECT xmin FROM t");
+        load(csv("t", lines("id,doc,n", 200, i -> i + ",{}," + (i == 7 ? "1.00" : "1.0")))
+                .mode(Mode.UPSERT));
+        assertThat(db.rows("SELECT id, n FROM t WHERE xmin::text <> '" + before + "'"))
+                .containsExactly("7|1.00");
+    }
+
+    @Test
+    void aTimeOutFailsTheLoadAndRejectsNothing() {
+        db.run("CREATE TABLE t (id int CHECK (id <> 2 OR pg_sleep(5) IS NOT NULL), n int)");
+        load(csv("t", "id\n0\n"));
+        try (Loader hasty = Loader.connect(db.url() + "&options=-c%20statement_timeout=300", Map.of())) {
+            assertThatThrownBy(() -> hasty.load(csv("t", "id\n1\n2\n").build()))
+                    .hasMessageContainingAll("timeout", "Nothing was written");
+        }
+        assertThat(rejects()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,1", "true,1", "true,3", "true,5"})
+    void aLostAnswerToACommitLandsEachRowOnce(boolean resumable, int lost) throws IOException {
+        assumeTrue(db.url().matches(".*//(127.0.0.1|localhost):\\d+/.*"));
+        sql("CREATE TABLE t (n int, v int)");
+        load(csv("t", "n,v\n0,0\n"));
+        int port = Integer.parseInt(db.url().replaceFirst(".*:(\\d+)/.*", "$1"));
+        AtomicInteger saves = new AtomicInteger();
+        try (Relay relay = new Relay(port, Duration.ZERO);
+                Loader far = Loader.connect(
+                        db.url().replace(":" + port, ":" + relay.port()) + "&sslmode=disable", Map.of())) {
+            relay.cutAfter(request -> request.contains("rows_committed = $")
+                    ? saves.incrementAndGet() < 0
+                    : request.contains("COMMIT\0") && saves.compareAndSet(lost, 100));
+            assertThat(far.load(csv("t", lines("n,v", 8, i -> i + "," + (i == 3 ? "x" : "1")))
+                                    .resumable(resumable)
+                                    .batchRows(2)
+                                    .build())
+                            .counts())
+                    .isEqualTo(new Counts(8, 7, 0, 0, 1));
+        }
+        assertThat(saves.get()).isGreaterThanOrEqualTo(100);
+        assertThat(db.value("SELECT count(*), count(DISTINCT n) FROM t")).isEqualTo("8|8");
+        assertThat(rejects()).containsExactly("4|invalid");
+    }
+
+    @Test
+    @Timeout(120)
+    void severalWritersGiveTheSameTableAsOneWhenKeysCollideAcrossParts() {
+        for (int seed = 0; seed < Integer.getInteger("seeds", 6); seed++) {
+            Random random = new Random(seed);
+            int collideEvery = List.of(15, 90, 400).get(seed % 3);
+            String text = lines(
+                    "id,other,line",
+                    1200,
+                    i -> (random.nextInt(collideEvery) == 0 ? i + random.nextInt(120) - 60 : i) + ","
+                            + (random.nextInt(collideEvery) == 0 ? i + 45 : i) + "," + i);
+            List<List<String>> results = new ArrayList<>();
+            for (int writers : List.of(1, 2 + seed % 3)) {
+                String name = "t" + seed + "_" + writers;
+                sql("CREATE TABLE " + name + " (id int PRIMARY KEY, other int UNIQUE, line int)");
+                assertThat(load(csv(name, text).resumable(true).writers(writers).batchRows(40))
+                                .notes())
+                        .isEmpty();
+                results.add(table(name));
+            }
+            assertThat(results.get(1)).isEqualTo(results.get(0));
+        }
+    }
+
+    /** PostgreSQL's own parser is the oracle for each spelling that both accept. */
+    @Test
+    void convertersAgreeWithTheServersParsing() {
+        Random random = new Random(5);
+        Supplier<String> digits = () -> random.ints(1 + random.nextInt(random.nextBoolean() ? 6 : 24), 0, 10)
+                .mapToObj(String::valueOf)
+                .collect(joining());
+        Supplier<String> decimal = () -> (random.nextBoolean() ? "-" : "")
+                + digits.get()
+                + (random.nextBoolean() ? "." + digits.get() : "")
+                + (random.nextInt(4) == 0 ? "e" + (random.nextInt(24) - 12) : "");
+        Supplier<String> day = () -> LocalDate.ofEpochDay(
+                        random.nextBoolean() ? random.nextInt(30_000) : random.nextInt(3_600_000) - 700_000)
+                .toString();
+        Supplier<String> time =
+                () -> "%d:%02d:%02d".formatted(random.nextInt(24), random.nextInt(60), random.nextInt(60))
+                        + (random.nextBoolean() ? "." + random.nextInt(1_000_000) : "");
+        Map<String, Supplier<String>> types = new TreeMap<>(Map.of(
+                "numeric",
+                decimal,
+                "numeric(70,36)",
+                () -> decimal.get().replaceFirst("e\\d+", ""),
+                "float8",
+                decimal,
+                "float4",
+                decimal,
+                "int8",
+                () -> String.valueOf(random.nextLong() >> random.nextInt(64)),
+                "date",
+                day,
+                "time",
+                time,
+                "timestamp",
+                () -> day.get() + "T" + time.get(),
+                "timestamptz",
+                () -> day.get() + " " + time.get()
+                        + List.of("Z", "+05:30", "-08", "").get(random.nextInt(4)),
+                "numeric[]",
+                () -> "{" + decimal.get() + ", NULL,\"" + decimal.get() + "\"}"));
+        types.forEach((type, spelling) -> {
+            sql("DROP TABLE IF EXISTS t; CREATE TABLE t (written text, parsed " + type + ")");
+            LoadReport report = load(csv("t", lines("written|parsed", 2000, i -> "%1$s|%1$s".formatted(spelling.get())))
+                    .decimal('.'));
+            assertThat(report.examples()).as(type).isEmpty();
+            assertThat(db.rows(
+                            "SELECT * FROM t WHERE parsed::text IS DISTINCT FROM CAST(written AS " + type + ")::text"))
+                    .as(type)
+                    .isEmpty();
+        });
+    }
+}

@@ -1,0 +1,166 @@
+package dev.tableload;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tableload.report.LoadFailedException;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.WriteMethod;
+import dev.tableload.testing.Vendor;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The second promise: for random tables, files and batch sizes, the result is that of plain inserts, one at a time. */
+class RowByRowContractTest extends Contract {
+    private static final List<String> COLUMNS = List.of("id", "a", "b", "word", "parent");
+
+    @Test
+    void appendEqualsInsertingEachRow() throws SQLException {
+        sql("CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (0), (1), (2), (3), (4), (5)");
+        for (int seed = 0; seed < Integer.getInteger("seeds", 25); seed++) {
+            compare(seed, Mode.APPEND);
+        }
+    }
+
+    @Test
+    void skipAndUpsertEqualLookingUpEachRow() throws SQLException {
+        sql("CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (0), (1), (2), (3), (4), (5)");
+        for (int seed = 0; seed < Integer.getInteger("seeds", 20); seed++) {
+            compare(seed, seed % 4 == 0 ? Mode.SKIP : Mode.UPSERT);
+        }
+    }
+
+    private void compare(int seed, Mode mode) throws SQLException {
+        Random random = new Random(seed * 7919L);
+        List<String> definition = definition(random, mode);
+        String ours = "ours" + seed;
+        String theirs = "theirs" + seed;
+        int range = List.of(12, 60, 400).get(random.nextInt(3));
+        List<List<Object>> before = rows(random, random.nextBoolean() ? 0 : Math.min(range, 300), range);
+        for (String table : List.of(ours, theirs)) {
+            db.run(definition.stream()
+                    .map(statement -> statement.replace("TBL", table))
+                    .toArray(String[]::new));
+            oneAtATime(table, before, Mode.APPEND);
+        }
+        List<List<Object>> rows = rows(random, 20 + random.nextInt(range), range);
+        List<String> expected = oneAtATime(theirs, rows, mode);
+        LoadSpec.Builder spec = csv(
+                        ours,
+                        lines(
+                                String.join(",", COLUMNS),
+                                rows.size(),
+                                i -> rows.get(i - 1).stream()
+                                        .map(value -> Objects.toString(value, ""))
+                                        .collect(joining(","))))
+                .mode(mode)
+                .method(random.nextInt(4) == 0 ? WriteMethod.INSERT : WriteMethod.COPY)
+                .batchRows(List.of(1, 7, 40, 5000, 5000).get(random.nextInt(5)));
+        switch (random.nextInt(4)) {
+            case 0 -> spec.resumable(true).writers(3);
+            case 1 -> spec.exclusive(true);
+            default -> {}
+        }
+        List<String> found = new ArrayList<>();
+        try {
+            loader.load(
+                    spec.build(),
+                    reject -> found.add(reject.line() + " " + reject.problem().code()));
+        } catch (LoadFailedException e) {
+            assertThat(e).hasMessageContaining("every record was rejected");
+        }
+        String all = "SELECT * FROM %s ORDER BY 1, 2, 3, 4, 5";
+        assertThat(db.rows(all.formatted(ours)))
+                .as("seed %d: %s", seed, definition)
+                .isEqualTo(db.rows(all.formatted(theirs)));
+        assertThat(found).as("seed %d: %s", seed, definition).isEqualTo(expected);
+    }
+
+    private List<String> definition(Random random, Mode mode) {
+        List<String> parts = new ArrayList<>(List.of(
+                "id int" + (mode != Mode.APPEND || random.nextBoolean() ? " PRIMARY KEY" : ""),
+                "a int",
+                "b numeric(4,1)",
+                "word varchar(9)",
+                "parent int"));
+        Stream.of(
+                        "UNIQUE (a, b)",
+                        "UNIQUE (word)",
+                        "CHECK (a <> 3)",
+                        "CHECK (a + b < 90)",
+                        "FOREIGN KEY (parent) REFERENCES parents (id)")
+                .filter(part -> random.nextInt(5) < 2)
+                .forEach(parts::add);
+        List<String> statements = new ArrayList<>(List.of("CREATE TABLE TBL (" + String.join(", ", parts) + ")"));
+        if (vendor == Vendor.POSTGRESQL) {
+            Stream.of(
+                            "CREATE UNIQUE INDEX ON TBL (lower(word))",
+                            "CREATE UNIQUE INDEX ON TBL (a) WHERE parent = 1",
+                            "CREATE UNIQUE INDEX ON TBL ((id % 50), parent)",
+                            "CREATE INDEX ON TBL (b)",
+                            // A trigger turns screening off, so these tables are bisected.
+                            "CREATE TRIGGER idle BEFORE UPDATE ON TBL FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")
+                    .filter(part -> random.nextInt(4) == 0)
+                    .forEach(statements::add);
+        }
+        return statements;
+    }
+
+    private static List<List<Object>> rows(Random random, int count, int range) {
+        UnaryOperator<Object> sometimes = value -> random.nextInt(8) == 0 ? null : value;
+        return Stream.generate(() -> Arrays.asList(
+                        random.nextInt(range),
+                        sometimes.apply(random.nextInt(Math.min(range, 88))),
+                        sometimes.apply(BigDecimal.valueOf(random.nextInt(3) * 35L, 1)),
+                        sometimes.apply((random.nextBoolean() ? "w" : "W") + random.nextInt(range)),
+                        sometimes.apply(random.nextInt(7))))
+                .limit(count)
+                .toList();
+    }
+
+    /** Gives the line and code of each row that fails. */
+    private List<String> oneAtATime(String table, List<List<Object>> rows, Mode mode) throws SQLException {
+        List<String> failures = new ArrayList<>();
+        try (Connection connection = db.connect();
+                PreparedStatement insert = connection.prepareStatement(
+                        "INSERT INTO " + table + " (a, b, word, parent, id) VALUES (?, ?, ?, ?, ?)");
+                PreparedStatement update = connection.prepareStatement(
+                        "UPDATE " + table + " SET a = ?, b = ?, word = ?, parent = ? WHERE id = ?");
+                PreparedStatement find = connection.prepareStatement("SELECT 1 FROM " + table + " WHERE id = ?")) {
+            for (int i = 0; i < rows.size(); i++) {
+                find.setObject(1, rows.get(i).get(0));
+                boolean exists = mode != Mode.APPEND && find.executeQuery().next();
+                PreparedStatement statement = exists ? update : insert;
+                for (int column = 1; column <= 5; column++) {
+                    statement.setObject(column, rows.get(i).get(column % 5));
+                }
+                try {
+                    if (!exists || mode == Mode.UPSERT) {
+                        statement.executeUpdate();
+                    }
+                } catch (SQLException e) {
+                    String message = e.getMessage().toLowerCase(Locale.ROOT);
+                    failures.add((i + 2) + " "
+                            + (message.contains("foreign key")
+                                    ? "foreign_key"
+                                    : message.contains("duplicate") || message.contains("unique")
+                                            ? "duplicate"
+                                            : "check"));
+                }
+            }
+        }
+        return failures;
+    }
+}

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads files into a database's tables. It is safe to share between threads. Each load takes a connection and commits a
- * transaction of its own; a failure is a {@link LoadException}.
+ * transaction of its own; a failure is a {@link dev.tableload.row.LoadException}.
  *
  * <pre>{@code
  * try (Loader loader = Loader.connect("postgresql://localhost/shop")) {

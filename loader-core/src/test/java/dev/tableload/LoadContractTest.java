@@ -1,6 +1,7 @@
 package dev.tableload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import dev.tableload.report.LoadReport;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
+import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
@@ -154,8 +156,9 @@ class LoadContractTest extends Contract {
           word: text, letter: char, born: date, wakes: time, seen: datetime, tag: uuid, content: bytes, doc: json,
           mood: {type: enum, allowed: [calm, "it's"]}}
     """);
-        String text = "id,flag,small,big,single,wide,exact,huge,word,letter,born,wakes,seen,tag,content,doc,mood\n"
-                + "1,yes,-32768,9223372036854775807,0.5,0.1,-12345678901234567890.00000000000000000001,70000000000000000003,\"a\\b\t'😀'\",é,1000-01-01,1:05:17.25,2024-03-10 02:30:00,A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,0x00ff,[1],it's\n2,,,,,,,,,,,,,,,,\n";
+        String text =
+                types.entities().get(0).fields().stream().map(FieldDef::name).collect(joining(",", "", "\n"))
+                        + "1,yes,-32768,9223372036854775807,0.5,0.1,-12345678901234567890.00000000000000000001,70000000000000000003,\"a\\b\t'😀'\",é,1000-01-01,1:05:17.25,2024-03-10 02:30:00,A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,0x00ff,[1],it's\n2,,,,,,,,,,,,,,,,\n";
         TimeZone usual = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
         try {

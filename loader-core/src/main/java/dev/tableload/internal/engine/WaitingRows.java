@@ -103,7 +103,7 @@ final class WaitingRows implements AutoCloseable {
                 bytes[0] += members.get(0).buffer().remaining();
                 pending.addAll(members);
                 if (pending.size() >= Math.min(BATCH_ROWS, plan.batchRows(Pipeline.BATCH_BYTES))
-                        || bytes[0] > 4 * Pipeline.BATCH_BYTES) {
+                        || bytes[0] > 4L * Pipeline.BATCH_BYTES) {
                     send.run();
                 }
             }

@@ -1,5 +1,6 @@
 package dev.tableload.internal.read;
 
+import java.io.StringReader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -48,7 +49,7 @@ class CsvReaderTest {
             rows.forEach(out::writeRecord);
         }
         List<String> expected = new ArrayList<>();
-        for (CsvRecord record : de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(text.toString())) {
+        for (CsvRecord record : de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(new StringReader(text.toString()))) {
             expected.add(record.getStartingLineNumber() + " " + record.getFields());
         }
         assertThat(read(text.toString(), buffer)).isEqualTo(expected);

@@ -78,6 +78,17 @@ class FilesTest extends WithoutDatabase {
     }
 
     @Test
+    void withNoNamesToGoByADoubtfulShapeIsRefused() {
+        Function<String, LoadSpec.Builder> bare = text -> LoadSpec.from(file("in.csv", text));
+        assertThat(read(bare.apply("Title,,,\n,b,,b\n1,x,2,y\n3,z,4,w\n"))).containsExactly("1|x|2|y", "3|z|4|w");
+        assertThat(read(bare.apply("a,b,\n1,2,\n3,4,\n5,6,note\n"))).containsExactly("1|2|~", "3|4|~", "5|6|note");
+        assertThat(read(bare.apply("units,n\n2,1\n3,1\n\"2,4\",1\n"))).endsWith("2,4|1");
+        assertRefused(bare.apply("some,notes,,here\na,b,c,d\n1,2,3,4\n5,6,7,8\n"), "line 1 or line 2", "--skip 1");
+        assertRefused(bare.apply("1%a%b\n2%c%d\n").header(false), "separated by \"%\"", "--delimiter");
+        assertRefused(bare.apply("id,'name'\n1,'a'\n"), "--quote");
+    }
+
+    @Test
     void shortRowsFollowThePolicy() {
         assertThat(read(csv("a: int, b: int, c: {type: int, default: 3}", "a,b,c\n1,2\n1\n")))
                 .containsExactly("1|2|3", "3!field_count");
@@ -169,6 +180,8 @@ class FilesTest extends WithoutDatabase {
                 "[\n {\"id\": 1, \"last_name\": \"M\\u00fcller\",\n  \"amount\": 1.5},\n 7, {\"id\": 2, \"last_name\": null, \"amount\": 2e1}\n]";
         assertThat(read(LoadSpec.from(file("in.json", array)).schema(schema(FIELDS))))
                 .containsExactly(CLEAN.get(0), "4!malformed", CLEAN.get(1));
+        assertThat(read(LoadSpec.from(file("in.jsonl", array)).schema(schema(FIELDS))))
+                .hasSize(3);
         Path wrapped = file("wrapped.json", "{\"note\": \"]\", \"rows\": " + array + ", \"more\": [1]}");
         assertRefused(LoadSpec.from(wrapped), "--records /rows");
         assertThat(read(LoadSpec.from(wrapped).records("/rows").schema(schema(FIELDS))))

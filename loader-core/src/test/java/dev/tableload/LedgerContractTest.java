@@ -136,6 +136,8 @@ class LedgerContractTest extends Contract {
                         .maxRejects(2)
                         .check(row -> row.getDecimal("n").signum() > 0))
                 .id();
+        assertThat(db.rows("SELECT status FROM tableload.rejects WHERE load_id < " + id))
+                .containsExactly("dismissed");
         RejectQuery own = RejectQuery.all().withLoad(id);
         loader.ledger().fix(own.withCode(Code.INVALID), Map.of("n", "2"));
         assertThatThrownBy(() -> loader.replay(own)).hasMessageContaining("written in Java");

@@ -98,6 +98,36 @@ class ModesContractTest extends Contract {
     }
 
     @Test
+    void aDefaultStepInAnUpsertLeavesExistingRowsAlone() {
+        load(csv("t", "id\n1\n2\n").mode(Mode.UPSERT).defaultValue("v", "'filled'"));
+        assertThat(table("t")).containsExactly("1|old", "2|filled", "9|other");
+    }
+
+    @Test
+    void aResumeCountsOnlyTheFilesThatItBeganWithAndIsSupersededByALaterLoad() {
+        sql("CREATE TABLE log (n int, v int UNIQUE)");
+        file("a.txt", "n,v\n1,\n2,\n");
+        Supplier<LoadSpec.Builder> spec = () -> LoadSpec.from(folder.resolve("*.txt"))
+                .into("log")
+                .resumable(true)
+                .batchRows(1);
+        load(spec.get());
+        file("b.txt", "n,v\n11,\nx,\n13,\n");
+        assertRefused(spec.get().maxRejects(0), "The first 1 record");
+        load(spec.get());
+        assertThat(db.rows("SELECT n FROM log ORDER BY n")).containsExactly("1", "2", "11", "13");
+        assertRefused(csv("log", "n,v\n1,\n2,\n3,\n"), "begins with the same record");
+        assertRefused(
+                csv("log", "n,v\n21,\nx,\n23,\n").resumable(true).batchRows(1).maxRejects(0), "committed");
+        load(csv("log", "n,v\n21,\nx,\n23,\n").again(true));
+        assertThat(load(csv("log", "n,v\n21,\nx,\n23,\n").resumable(true)).outcome())
+                .isEqualTo(LoadReport.Outcome.ALREADY_LOADED);
+        file("c.txt", "n,v\n31,\n");
+        file("d.txt", "n,v\n31,\n");
+        assertRefused(spec.get(), "d.txt has the same bytes as");
+    }
+
+    @Test
     void aKeyMustBeUniqueAndSupplied() {
         sql(
                 "CREATE TABLE u (id AUTO PRIMARY KEY, code varchar(9) UNIQUE, n int); INSERT INTO u (code, n) VALUES ('a', 1)");

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
+import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.WriteMethod;
 import dev.tableload.testing.Relay;
@@ -177,6 +178,79 @@ class PostgresTest extends OnDatabase {
                 .mode(Mode.UPSERT));
         assertThat(db.rows("SELECT id, n FROM t WHERE xmin::text <> '" + before + "'"))
                 .containsExactly("7|1.00");
+    }
+
+    @Test
+    void aReconnectLeavesOutTheFilesThatWereLoadedBefore() {
+        db.run(
+                "CREATE SEQUENCE once",
+                "CREATE TABLE t (n int CHECK (CASE WHEN n <> 13 THEN true WHEN nextval('once') = 1 THEN pg_terminate_backend(pg_backend_pid()) ELSE true END), v int)");
+        file("a.txt", "n\n1\n2\n3\n");
+        load(LoadSpec.from(folder.resolve("*.txt")).into("t"));
+        file("b.txt", "n\n11\n12\n13\n14\n");
+        assertThat(load(LoadSpec.from(folder.resolve("*.txt"))
+                                .into("t")
+                                .resumable(true)
+                                .batchRows(1))
+                        .notes())
+                .contains("went on after record 2");
+        assertThat(db.rows("SELECT n FROM t ORDER BY n")).containsExactly("1", "2", "3", "11", "12", "13", "14");
+    }
+
+    @Test
+    void aReplaceReachesNoOtherTableThroughPartitionsViewsOrInheritance() {
+        sql(
+                "CREATE TABLE whole (id int PRIMARY KEY) PARTITION BY HASH (id); CREATE TABLE part PARTITION OF whole FOR VALUES WITH (MODULUS 1, REMAINDER 0); CREATE TABLE kid (id int REFERENCES part ON DELETE CASCADE); "
+                        + "INSERT INTO whole VALUES (1); INSERT INTO kid VALUES (1); CREATE VIEW seen AS SELECT * FROM part; CREATE TABLE base (id int); CREATE TABLE heir () INHERITS (base)");
+        assertRefused(csv("whole", "id\n2\n").mode(Mode.REPLACE), "kid refer to it");
+        assertRefused(csv("seen", "id\n2\n").mode(Mode.REPLACE), "other tables");
+        assertRefused(csv("base", "id\n2\n").mode(Mode.REPLACE), "other tables");
+        assertThat(db.rows("SELECT * FROM kid")).containsExactly("1");
+    }
+
+    @Test
+    void anUpsertCountsTrulyWhenTriggersChangeKeysOrDropUpdates() {
+        db.run(
+                "CREATE TABLE t (k text PRIMARY KEY, v float8)",
+                "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF NEW.v = 9 THEN RETURN NULL; END IF; NEW.k := lower(NEW.k); RETURN NEW; END $$",
+                "CREATE TRIGGER f BEFORE INSERT OR UPDATE ON t FOR EACH ROW EXECUTE FUNCTION f()");
+        assertThat(load(csv("t", "k,v\nA,0\nA,2\na,9\na,0\na,-0\n").mode(Mode.UPSERT)))
+                .returns(new Counts(5, 3, 1, 0, 1), LoadReport::counts)
+                .returns(1L, LoadReport::unchanged);
+        assertThat(table("t")).containsExactly("a|-0");
+    }
+
+    @Test
+    void aPartitionsKeyToItsOwnRootIsASelfReference() {
+        sql(
+                "CREATE TABLE whole (id int PRIMARY KEY, boss int REFERENCES whole) PARTITION BY HASH (id); CREATE TABLE part PARTITION OF whole FOR VALUES WITH (MODULUS 1, REMAINDER 0)");
+        load(csv("part", "id,boss\n1,\n2,1\n3,4\n1,\n4,2\n"));
+        assertThat(rejects()).containsExactly("5|duplicate");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COPY,1", "COPY,99", "INSERT,1", "INSERT,99"})
+    void idsAndAfterTriggersDoNotDependOnMethodOrBatch(WriteMethod method, int rows) {
+        db.run(
+                "CREATE TABLE t (id serial PRIMARY KEY, v text)",
+                "CREATE TABLE counted (id int, v int)",
+                "CREATE TABLE seen (n bigint)",
+                "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO seen SELECT count(*) FROM counted; RETURN NULL; END $$",
+                "CREATE TRIGGER f AFTER INSERT ON counted FOR EACH ROW EXECUTE FUNCTION f()");
+        file("a.txt", "id,v\n1,a\n,b\n3,c\n,d\n");
+        file("b.txt", "v\ne\n");
+        load(LoadSpec.from(folder.resolve("*.txt")).into("t").method(method).batchRows(rows));
+        load(csv("counted", "id\n1\n2\n").method(method).batchRows(rows));
+        assertThat(table("t")).containsExactly("1|a", "2|d", "3|c", "4|e");
+        assertThat(db.rows("SELECT n FROM seen ORDER BY n")).containsExactly("1", "2");
+    }
+
+    @Test
+    void anExclusiveLoadStillOnlyRejectsARowThatACheckCannotEvaluate() {
+        sql(
+                "CREATE TABLE p (id int PRIMARY KEY); INSERT INTO p VALUES (1); CREATE TABLE t (p int REFERENCES p, n int CHECK (1 / n >= 0))");
+        load(csv("t", "p,n\n1,1\n1,0\n2,1\n").exclusive(true));
+        assertThat(rejects()).containsExactly("3|invalid", "4|foreign_key");
     }
 
     @Test

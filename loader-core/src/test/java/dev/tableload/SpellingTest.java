@@ -54,6 +54,7 @@ class SpellingTest extends WithoutDatabase {
     @Test
     void theDecimalMarkIsAPointUnlessProvenAndSemicolonsNeedProof() {
         assertThat(read(csv("a: decimal, b: int", "a,b\n1.234,\"1,234\"\n"))).containsExactly("1.234|1234");
+        assertThat(report.notes()).singleElement().asString().contains("decimal point assumed");
         assertThat(read(csv("a: decimal, b: int", "a;b\n1.234;1.234\n-7,5;1\n")))
                 .containsExactly("1234|1234", "-7.5|1");
         assertRefused(csv("a: decimal, b: int", "a;b\n1.234;1\n"), "in.csv:2: a: \"1.234\"", "--decimal");
@@ -98,6 +99,7 @@ class SpellingTest extends WithoutDatabase {
                 "1e-3 2;decimal(18,3)",
                 "true NO;boolean",
                 "y n;text",
+                "NO no;text",
                 "2024-01-31 2024-02-01T10:00;datetime",
                 "2024-01-31T10:00Z;instant",
                 "2024-01-31T10:00Z 2024-01-31T10:00;text",

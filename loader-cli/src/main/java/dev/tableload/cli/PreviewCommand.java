@@ -71,7 +71,9 @@ final class PreviewCommand implements Runnable {
         LoadReport report = spec.table() == null
                 ? Loader.read(spec, this::show, listener)
                 : database.reading(terminal, loader -> loader.preview(spec, this::show, listener));
-        (table == null ? output.table(terminal, List.of("line")) : table).close();
+        if (table != null || output.json) {
+            (table == null ? output.table(terminal, List.of()) : table).close();
+        }
         Consumer<String> say = output.isForPeople() ? terminal::say : line -> terminal.error(Terminal.safe(line));
         problems.forEach(say);
         report.notes().forEach(say);

@@ -69,7 +69,7 @@ final class RejectOptions {
     String scope() {
         return !ids.isEmpty()
                 ? ids.stream().map(String::valueOf).collect(joining(" "))
-                : load != null ? "--load " + load : "--table " + requireNonNullElse(table, "NAME");
+                : load != null ? "--load " + load : table != null ? "--table " + table : "--all";
     }
 
     /** For a command that changes rejects, which must not take them all by accident. */

@@ -165,6 +165,7 @@ class CommandsTest {
                 "jdbc:mariadb://127.0.0.1:PORT/db?user=me&password=hunter2",
                 "jdbc:h2:nowhere;PASSWORD=hunter2",
                 "jdbc:other:me/hunter2@db",
+                "postgresql://me@corp:hunter2@127.0.0.1:99999/db",
                 "password=hunter2"
             })
     void aWrongUrlGivesOneLineWithoutThePassword(String url) {

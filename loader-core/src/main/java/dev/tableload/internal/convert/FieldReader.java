@@ -6,6 +6,7 @@ import dev.tableload.internal.read.Cell;
 import dev.tableload.internal.read.Records;
 import dev.tableload.internal.read.Shape;
 import dev.tableload.internal.text.Json;
+import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import java.util.Arrays;
@@ -63,7 +64,12 @@ public final class FieldReader {
             }
             if (flaw != null) {
                 out.states[row] = Vector.INVALID;
-                batch.reject(row, flaw.at(column, records.text(cell)));
+                String written = records.text(cell);
+                boolean marker = flaw.code() == Code.INVALID && Inference.looksMissing(written);
+                batch.reject(
+                        row,
+                        (marker ? flaw.because("give --null " + written + " if it means missing") : flaw)
+                                .at(column, written));
             }
         }
     }

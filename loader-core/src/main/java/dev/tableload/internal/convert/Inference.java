@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.read.Shape;
 import dev.tableload.internal.text.Names;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.EntityDef;
@@ -40,7 +41,10 @@ public record Inference(EntityDef entity, List<String> doubts) {
                 List<Integer> same = Names.matches(header, earlier);
                 own.add(guesses.computeIfAbsent(
                         same.size() == 1 ? earlier.get(same.get(0)) : header,
-                        key -> new TypeGuess(key, conversion.yearFrom() != null)));
+                        key -> new TypeGuess(
+                                key,
+                                conversion.yearFrom() != null,
+                                conversion.decimal() != null || source.shape().is(Shape.Trait.SEMICOLONS))));
             }
             declared.putAll(source.shape().types());
             if (source.shape().types().size() < own.size()) {

@@ -19,6 +19,12 @@ final class Numbers {
         if (length == 0 || length > MAX_LENGTH) {
             return null;
         }
+        if (length > 1
+                && text.charAt(length - 1) == '-'
+                && Character.isDigit(text.charAt(0))
+                && Character.isDigit(text.charAt(length - 2))) {
+            return plain("-" + text.substring(0, length - 1), mark);
+        }
         StringBuilder plain = new StringBuilder(length);
         int at = "+-−".indexOf(text.charAt(0)) >= 0 ? 1 : 0;
         plain.append(at == 1 && text.charAt(0) != '+' ? "-" : "");

@@ -33,6 +33,8 @@ public final class Spelling {
     /** The mark, once it is known; 0 before. Threads may race to set it, but only to the same value. */
     private byte settledMark;
 
+    private volatile @Nullable String assumedFor;
+
     /** For a source's text. */
     public Spelling(Conversion stated, RecordSource source) {
         this.stated = stated;
@@ -174,6 +176,9 @@ public final class Spelling {
             throw marks.unproven(sample -> markProof(sample) == null
                     && !Objects.equals(Numbers.plain(sample.text(), '.'), Numbers.plain(sample.text(), ',')));
         }
+        if (mark == null) {
+            assumedFor = assumedFor == null || text.compareTo(assumedFor) < 0 ? text : assumedFor;
+        }
         if (mark != null) {
             settledMark = (byte) mark.charValue();
         }
@@ -188,7 +193,7 @@ public final class Spelling {
             return Numbers.INVALID.because("the decimal mark here is a " + (settledMark == ',' ? "comma" : "point"));
         }
         return text.chars().anyMatch(c -> c == '%' || c == '(' || Character.getType(c) == Character.CURRENCY_SYMBOL)
-                ? Numbers.INVALID.because("give --pattern for its signs")
+                ? Numbers.INVALID.because("give --pattern for its signs, such as $#,##0.00;($#,##0.00) or 0%")
                 : Numbers.INVALID;
     }
 
@@ -229,6 +234,11 @@ public final class Spelling {
     /** The mark that the values proved, if any needed it. */
     public @Nullable Character provenMark() {
         return marks == null ? null : marks.settled();
+    }
+
+    /** A value such as 1.234 that was read with a decimal point although nothing proved one. */
+    public @Nullable String assumedFor() {
+        return assumedFor;
     }
 
     /** The order that the values proved, if any needed it. */

@@ -183,11 +183,12 @@ final class TemporalConverter extends Converter {
     private @Nullable Flaw parseInfinity(byte[] text, int from, int to, Vector out, int row) {
         boolean late = is("infinity", text, from, to);
         if (kind == FieldType.TIME || !(late || is("-infinity", text, from, to))) {
+            boolean digits = string(text, from, to).chars().anyMatch(Character::isDigit);
             return invalid.because("write it as "
                     + (kind == FieldType.DATE
                             ? "2024-01-31"
                             : kind == FieldType.TIME ? "17:30:00" : "2024-01-31 17:30:00")
-                    + ", or give --pattern");
+                    + (digits ? ", or give --pattern" : ", or give --null if it means missing"));
         }
         out.set(row, late ? Long.MAX_VALUE : Long.MIN_VALUE);
         return null;

@@ -41,6 +41,7 @@ final class TypeGuess {
 
     final String header;
     private final boolean shortYears;
+    private final boolean expectsCommas;
     private final long[] counts = new long[Form.values().length];
     private final Digits[] digits = {new Digits(), new Digits()};
     private final Map<String, Long> strays = new LinkedHashMap<>();
@@ -48,6 +49,7 @@ final class TypeGuess {
     private final Converter uuids = new UuidConverter();
     private final Moment moment = new Moment();
     private boolean code;
+    private boolean notOnlyNo;
     private boolean exponent;
     private boolean timed;
     private boolean zoned;
@@ -55,7 +57,8 @@ final class TypeGuess {
     private boolean manyStrays;
     private long lastStrayLine;
 
-    TypeGuess(String header, boolean shortYears) {
+    TypeGuess(String header, boolean shortYears, boolean expectsCommas) {
+        this.expectsCommas = expectsCommas;
         this.header = header;
         this.shortYears = shortYears;
     }
@@ -102,6 +105,7 @@ final class TypeGuess {
         if (to - from <= 5
                 && !string
                 && Stream.of("true", "false", "yes", "no").anyMatch(word -> Converter.is(word, text, from, to))) {
+            notOnlyNo |= to - from != 2;
             return Form.BOOLEAN;
         }
         if (moment.read(text, from, to)
@@ -154,6 +158,7 @@ final class TypeGuess {
                 || (!marked
                         && !Cell.is(cell, Cell.TYPED)
                         && (written.charAt(0) == '+'
+                                || written.endsWith("-")
                                 || written.indexOf(' ') > 0
                                 || (scientific && written.lastIndexOf('-') < 1 && written.indexOf('+') < 1)));
         exponent |= scientific;
@@ -186,7 +191,14 @@ final class TypeGuess {
         List<Form> forms = Arrays.stream(Form.values())
                 .filter(form -> form != Form.TEXT && counts[form.ordinal()] > 0)
                 .toList();
-        return forms.size() != 1 || manyStrays || (forms.get(0) == Form.NUMBER && code) ? Form.TEXT : forms.get(0);
+        return forms.size() != 1 || manyStrays || (forms.get(0) == Form.NUMBER && (code || hasFewCommas()))
+                ? Form.TEXT
+                : forms.get(0);
+    }
+
+    /** Where commas are not expected as decimal marks, a few such as 2,4 among whole numbers are more likely lists. */
+    private boolean hasFewCommas() {
+        return !expectsCommas && digits[0].misfits > 0 && digits[0].misfits * 2 < total();
     }
 
     /** How many numbers speak for a decimal comma, less those that speak for a point. */
@@ -220,7 +232,8 @@ final class TypeGuess {
 
     private DataType typeOfForm(boolean comma) {
         return switch (form()) {
-            case BOOLEAN -> DataType.of(FieldType.BOOLEAN);
+            // NO alone may be Norway.
+            case BOOLEAN -> DataType.of(notOnlyNo ? FieldType.BOOLEAN : FieldType.STRING);
             case NUMBER -> number(digits[comma ? 1 : 0]);
             case DATE ->
                 DataType.of(

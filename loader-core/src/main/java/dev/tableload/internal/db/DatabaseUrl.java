@@ -1,6 +1,7 @@
 package dev.tableload.internal.db;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.row.LoadException;
 import java.net.URL;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param credentials the user and password that stood before the host
  */
 record DatabaseUrl(String vendor, String jdbc, Map<String, String> credentials) {
-    private static final Pattern URL = Pattern.compile(
-            "(?s)(jdbc:)?([a-zA-Z][a-zA-Z0-9]*):(?://(?:([^:@/?;]*)(?::(.*))?@(?=[^@?;&=]*(?:[?;].*)?$))?)?(.*)");
+    /** The scheme, what stands before the options, and the options. */
+    private static final Pattern URL = Pattern.compile("(?s)(jdbc:)?([a-zA-Z][a-zA-Z0-9]*):(.*?)([?;]\\w+=.*)?");
+
     private static final Pattern PASSWORD = Pattern.compile("(?i)password=([^&;]+)");
 
     static DatabaseUrl parse(String text) {
@@ -29,17 +31,17 @@ record DatabaseUrl(String vendor, String jdbc, Map<String, String> credentials) 
                     "the database URL is not understood; write it as postgresql://user@host:5432/db, jdbc:mariadb://host/db or jdbc:h2:./file");
         }
         String vendor = parts.group(2).equals("postgres") ? "postgresql" : parts.group(2);
-        // In host:5432/db?user=a@b, what looks like a user and a password is a host and a port.
-        boolean userInfo = parts.group(3) != null
-                && (parts.group(4) == null || !parts.group(4).matches("(?s)\\d+/[^?;]*[?;].*=.*"));
+        String place = parts.group(3);
+        int at = slashes ? place.lastIndexOf('@') : -1;
         Map<String, String> credentials = new HashMap<>();
-        if (userInfo) {
-            credentials.put("user", decode(parts.group(3)));
-            if (parts.group(4) != null) {
-                credentials.put("password", decode(parts.group(4)));
+        if (at >= 0) {
+            String[] user = place.substring(2, at).split(":", 2);
+            credentials.put("user", decode(user[0]));
+            if (user.length > 1) {
+                credentials.put("password", decode(user[1]));
             }
         }
-        String rest = userInfo ? "//" + parts.group(5) : text.substring(parts.end(2) + 1);
+        String rest = (at < 0 ? place : "//" + place.substring(at + 1)) + requireNonNullElse(parts.group(4), "");
         return new DatabaseUrl(
                 vendor,
                 "jdbc:" + vendor + ":"

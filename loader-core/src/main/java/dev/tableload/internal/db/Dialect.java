@@ -150,6 +150,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** The tables whose rows go when this one's are deleted: itself and its partitions. Refuses one where more might. */
+    default List<TableName> storage(Session session, Table table) {
+        return List.of(table.name());
+    }
+
     /** Keeps other writers out, but not readers, and makes any query that could miss hidden rows fail. */
     default Runnable lockForReplace(Session session, Table table) {
         return () -> {};

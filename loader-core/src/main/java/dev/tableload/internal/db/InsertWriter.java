@@ -113,7 +113,7 @@ public final class InsertWriter implements RowWriter {
                 if (refusal == null) {
                     throw new Sql.Failure(error);
                 }
-                written.unstored.add(new Written.Unstored(batch, rows[i], refusal.problem(target, batch, rows[i])));
+                written.unstored.add(new Written.Entry(batch, rows[i], refusal.problem(target, batch, rows[i])));
             }
         }
         count(counts, written);

@@ -301,7 +301,7 @@ public final class Isolator {
         writer.finish(written);
         Sql.execute(session, "RELEASE " + SAVEPOINT);
         outcome.counted(written);
-        for (Written.Unstored row : written.unstored) {
+        for (Written.Entry row : written.unstored) {
             if (row.problem() == null) {
                 row.batch().drop(row.row());
             } else {

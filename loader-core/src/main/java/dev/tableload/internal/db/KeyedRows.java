@@ -61,15 +61,16 @@ public class KeyedRows {
         return existing;
     }
 
-    /** Updates rows in any order; their keys differ. Gives the number that changed. */
-    public long updateAll(Batch batch, int[] rows) {
-        return update(batch, rows);
+    /** Updates rows in any order; their keys differ. */
+    public void updateAll(Batch batch, int[] rows, Written written) {
+        update(batch, rows, written);
     }
 
-    /** Updates rows in order, leaving alone those that would stay as they are. Gives the number that changed. */
-    public final long update(Batch batch, int[] rows) {
+    /** Updates rows in order, leaving alone those that would stay as they are. One whose update a trigger drops is skipped. */
+    public final void update(Batch batch, int[] rows, Written written) {
         Vector[] vectors = target.vectors(batch);
-        long changed = 0;
+
+        boolean mayDrop = target.table().is(Table.Trait.REWRITES_ROWS);
         for (int[] run : Rows.runs(rows, row -> actions(vectors, row))) {
             String actions = actions(vectors, run[0]);
             List<Integer> taken = new ArrayList<>();
@@ -93,10 +94,28 @@ public class KeyedRows {
                         "UPDATE " + target.table().name().sql(dialect) + " SET " + set + whereKey + differs,
                         Rows.boxed(run),
                         row -> statement -> bind(statement, 1, parameters, vectors, row));
-                changed += Arrays.stream(counts).filter(count -> count != 0).count();
+                String stillDiffers = "SELECT 1 FROM " + target.table().name().sql(dialect) + whereKey + differs;
+                for (int i = 0; i < run.length; i++) {
+                    int row = run[i];
+                    if (counts[i] != 0) {
+                        written.updated++;
+                    } else if (mayDrop
+                            && !Sql.list(
+                                            session,
+                                            stillDiffers,
+                                            found -> true,
+                                            statement -> bind(
+                                                    statement,
+                                                    1,
+                                                    parameters.subList(taken.size(), parameters.size()),
+                                                    vectors,
+                                                    row))
+                                    .isEmpty()) {
+                        written.unstored.add(new Written.Entry(batch, row, null));
+                    }
+                }
             }
         }
-        return changed;
     }
 
     /** One action for each updatable column. Defaults are for new rows: here a missing value clears or keeps. */

@@ -4,8 +4,8 @@ import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.step.Completion;
 import dev.tableload.spec.Mode;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
 /** Skip and upsert: inserts the rows whose key is new, and skips or updates the others, as if one at a time. */
 final class KeyedWriter implements RowWriter {
@@ -46,50 +46,52 @@ final class KeyedWriter implements RowWriter {
     @Override
     public void send(Batch batch, int[] rows, Written written) {
         Vector[] key = target.vectors(batch, target.keyPlaces());
-        for (int[] left = rows; left.length > 0; ) {
-            int[] keyed = Rows.where(left, row -> Rows.isComplete(key, row));
-            int[] firsts = Rows.firstWithSameValues(key, left, batch.size());
-            BitSet existing = stored.existing(batch, keyed);
-            // A key's later rows find the one that its first inserts, unless that lacks a value.
-            Vector[] vectors = target.vectors(batch);
-            BitSet claimed = new BitSet();
-            boolean repeats = false;
-            for (int row : keyed) {
-                repeats |= firsts[row] != row;
-                if (claimed.get(firsts[row])) {
-                    existing.set(row);
-                } else if (!existing.get(row) && lacking(vectors, row) < 0) {
-                    claimed.set(firsts[row]);
-                }
+        int[] firsts = Rows.firstWithSameValues(key, rows, batch.size());
+        // A trigger may drop a row or change its key, so a key that comes again must be looked up again.
+        int segment = 0;
+        BitSet seen = new BitSet();
+        int[] segments = new int[batch.size()];
+        for (int row : target.table().is(Table.Trait.REWRITES_ROWS) ? rows : new int[0]) {
+            if (seen.get(firsts[row])) {
+                seen.clear();
+                segment++;
             }
-            if (strictOrder || (repeats && !independent)) {
-                left = sendInRuns(batch, left, existing, written);
-            } else {
-                // Inserts go first: where that order matters, it fails, and bisection then restores the file's.
-                insert(batch, Rows.where(left, row -> !existing.get(row)), written, false);
-                change(batch, Rows.where(left, row -> existing.get(row) && firsts[row] == row), written, independent);
-                change(batch, Rows.where(left, row -> existing.get(row) && firsts[row] != row), written, false);
-                return;
-            }
+            seen.set(firsts[row]);
+            segments[row] = segment;
+        }
+        for (int[] some : segment == 0 ? List.of(rows) : Rows.runs(rows, row -> segments[row])) {
+            send(batch, some, Rows.where(some, row -> Rows.isComplete(key, row)), firsts, written);
         }
     }
 
-    /** Gives the rows that must be looked up again, because a trigger dropped a row that they counted on. */
-    private int[] sendInRuns(Batch batch, int[] rows, BitSet existing, Written written) {
-        int done = 0;
-        for (int[] run : Rows.runs(rows, existing::get)) {
-            long dropped = written.sent - written.inserted;
-            if (existing.get(run[0])) {
-                change(batch, run, written, false);
-            } else {
-                insert(batch, run, written, false);
-            }
-            done += run.length;
-            if (written.sent - written.inserted > dropped) {
-                break;
+    private void send(Batch batch, int[] rows, int[] keyed, int[] firsts, Written written) {
+        BitSet existing = stored.existing(batch, keyed);
+        // A key's later rows find the one that its first inserts, unless that lacks a value.
+        Vector[] vectors = target.vectors(batch);
+        BitSet claimed = new BitSet();
+        boolean repeats = false;
+        for (int row : keyed) {
+            repeats |= firsts[row] != row;
+            if (claimed.get(firsts[row])) {
+                existing.set(row);
+            } else if (!existing.get(row) && lacking(vectors, row) < 0) {
+                claimed.set(firsts[row]);
             }
         }
-        return Arrays.copyOfRange(rows, done, rows.length);
+        if (strictOrder || (repeats && !independent)) {
+            for (int[] run : Rows.runs(rows, existing::get)) {
+                if (existing.get(run[0])) {
+                    change(batch, run, written, false);
+                } else {
+                    insert(batch, run, written, false);
+                }
+            }
+        } else {
+            // Inserts go first: where that order matters, it fails, and bisection then restores the file's.
+            insert(batch, Rows.where(rows, row -> !existing.get(row)), written, false);
+            change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] == row), written, independent);
+            change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] != row), written, false);
+        }
     }
 
     private static int lacking(Vector[] vectors, int row) {
@@ -106,7 +108,7 @@ final class KeyedWriter implements RowWriter {
         int[] whole = Rows.where(rows, row -> {
             int place = lacking(vectors, row);
             if (place >= 0) {
-                written.unstored.add(new Written.Unstored(
+                written.unstored.add(new Written.Entry(
                         batch,
                         row,
                         Completion.missing(target.columns().get(place).name())));
@@ -127,14 +129,18 @@ final class KeyedWriter implements RowWriter {
     private void change(Batch batch, int[] rows, Written written, boolean anyOrder) {
         if (target.mode() == Mode.SKIP) {
             for (int row : rows) {
-                written.unstored.add(new Written.Unstored(batch, row, null));
+                written.unstored.add(new Written.Entry(batch, row, null));
             }
         } else if (rows.length > 0) {
-            long changed = anyOrder ? stored.updateAll(batch, rows) : stored.update(batch, rows);
-            written.updated += changed;
-            written.unchanged += rows.length - changed;
+            long before = written.updated + written.unstored.size();
+            if (anyOrder) {
+                stored.updateAll(batch, rows, written);
+            } else {
+                stored.update(batch, rows, written);
+            }
+            written.unchanged += rows.length - (written.updated + written.unstored.size() - before);
             for (int row : rows) {
-                written.existing.add(new Written.Unstored(batch, row, null));
+                written.existing.add(new Written.Entry(batch, row, null));
             }
         }
     }

@@ -73,7 +73,8 @@ public record Refusal(
         }
         TableName parent = constraint.parent();
         String reason = switch (constraint.kind()) {
-            case PRIMARY_KEY, UNIQUE -> "is a duplicate in " + constraint.name();
+            case PRIMARY_KEY -> "is a duplicate in the primary key";
+            case UNIQUE -> "is a duplicate in " + constraint.name();
             case EXCLUSION -> "conflicts with another row under " + constraint.name();
             case CHECK -> "fails the check " + constraint.name();
             case FOREIGN_KEY ->
@@ -81,7 +82,13 @@ public record Refusal(
         };
         String detail = parent != null
                 ? constraint.name() + " needs a row with that " + String.join(", ", constraint.parentColumns())
-                : constraint.kind() == Constraint.Kind.CHECK ? constraint.definition() : null;
+                : constraint.kind() == Constraint.Kind.CHECK
+                        ? constraint.definition()
+                        // H2 and MariaDB make up names that would only puzzle.
+                        : constraint.kind() == Constraint.Kind.PRIMARY_KEY
+                                        && !constraint.name().matches("PRIMARY|constraint_\\w{1,4}")
+                                ? constraint.name()
+                                : null;
         return columns == null || value == null
                 ? new Problem(code, columns, null, reason, "the row " + reason + (detail == null ? "" : ": " + detail))
                 : Problem.ofValue(code, columns, value, reason, detail);

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the database reported for the rows of one attempt. It counts only if the whole attempt succeeds. */
 public final class Written {
-    /** A row that was not stored: refused for this problem, or skipped if there is none. */
-    public record Unstored(Batch batch, int row, @Nullable Problem problem) {}
+    /** One row, and its problem if it has one. */
+    public record Entry(Batch batch, int row, @Nullable Problem problem) {}
 
     /** Rows that inserts were given. */
     public long sent;
@@ -18,7 +18,8 @@ public final class Written {
 
     public long updated;
     public long unchanged;
-    public final List<Unstored> unstored = new ArrayList<>();
+    /** Rows that were refused or, if they have no problem, skipped. */
+    public final List<Entry> unstored = new ArrayList<>();
     /** Rows that an upsert found in the table. */
-    public final List<Unstored> existing = new ArrayList<>();
+    public final List<Entry> existing = new ArrayList<>();
 }

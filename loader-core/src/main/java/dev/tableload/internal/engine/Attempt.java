@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Database;
@@ -224,7 +225,11 @@ final class Attempt implements AutoCloseable {
                 if (new Catalog(session, dialect).find(name.exact()).isEmpty()) {
                     Sql.execute(session, Ddl.createTable(dialect, name.sql(dialect), entity));
                     created.add(0, load);
-                    load.notes.add("created the table " + load.table.label());
+                    load.notes.add("created the table " + load.table.label()
+                            + load.table.columns().stream()
+                                    .limit(12)
+                                    .map(column -> column.name() + " " + column.type())
+                                    .collect(joining(", ", " (", entity.fields().size() > 12 ? ", …)" : ")")));
                 }
                 load.plan(session, dialect.describe(session, name));
             }
@@ -267,13 +272,11 @@ final class Attempt implements AutoCloseable {
     /** Where DDL commits, the rollback has not done this. */
     private void dropCreated() {
         for (TableLoad load : dialect.ddlCommits() ? created : List.<TableLoad>of()) {
-            if (load.committed.committed() == 0) {
-                database.with(session -> Sql.exists(
-                                session, "SELECT 1 FROM " + load.table.name().sql(dialect))
-                        || Sql.execute(
-                                        session,
-                                        "DROP TABLE " + load.table.name().sql(dialect))
-                                == 0);
+            String name = load.table.name().sql(dialect);
+            // Another run may have filled it meanwhile.
+            if (load.committed.committed() == 0
+                    && !database.with(session -> Sql.exists(session, "SELECT 1 FROM " + name))) {
+                database.with(session -> Sql.execute(session, "DROP TABLE " + name));
             }
         }
     }
@@ -291,8 +294,7 @@ final class Attempt implements AutoCloseable {
         String finding =
                 (loads.size() > 1 && current != null ? culprit.table.label() + ": " : "") + failure.getMessage();
         Loads.Progress progress = culprit.committed;
-        String state =
-                committing ? "It is not known whether the commit went through; \"tableload loads\" will show it" : "";
+        boolean unsure = committing;
         try {
             if (committing
                     && setting.borrowed == null
@@ -306,7 +308,7 @@ final class Attempt implements AutoCloseable {
                                 LoadReport.Outcome.SUCCEEDED, load.tally().progress()))
                         .toList();
             }
-            state = "";
+            unsure = false;
             progress = database.inTransaction(session -> {
                 loads.stream()
                         .filter(load -> !load.equals(culprit))
@@ -324,15 +326,21 @@ final class Attempt implements AutoCloseable {
         if (culprit.committed.committed() == 0) {
             culprit.tellAll();
         }
-        state = !state.isEmpty()
-                ? state
-                : progress.committed() == 0
-                        ? "Nothing was written to " + (loads.size() > 1 ? "any table" : culprit.table.label())
-                        : "The first " + Values.count(progress.committed(), "record") + " are committed, with "
-                                + Values.count(progress.counts().loaded(), "row") + " in " + culprit.table.label()
-                                + "; run the same command to go on";
         throw new LoadFailedException(
-                finding + "\n" + state + ".", culprit.report(LoadReport.Outcome.FAILED, progress), failure);
+                finding + "\n"
+                        + (unsure
+                                ? "It is not known whether the commit went through; \"tableload loads\" will show it."
+                                : whatIsLeft(progress, loads.size() > 1 ? "any table" : culprit.table.label())),
+                culprit.report(LoadReport.Outcome.FAILED, progress),
+                failure);
+    }
+
+    private static String whatIsLeft(Loads.Progress progress, String table) {
+        return progress.committed() == 0
+                ? "Nothing was written to " + table + "."
+                : "The first " + Values.count(progress.committed(), "record") + " are committed, with "
+                        + Values.count(progress.counts().loaded(), "row") + " in " + table
+                        + "; to go on, run the same command on the same files.";
     }
 
     @Override

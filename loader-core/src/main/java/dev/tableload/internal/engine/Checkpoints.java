@@ -33,6 +33,14 @@ record Checkpoints(LedgerSchema ledger) {
             throw new Overtaken(load.id);
         }
         load.work.store(new Rejects(ledger, session), load.id, load.table.label(), tally.setAside.rejects());
+        if (status == LoadRecord.Status.SUCCEEDED && load.work.replayOf() == null) {
+            new Loads(ledger, session).supersedeFailures(load.id, load.table.label());
+        }
+        advanceSequencesNow(session, load);
+    }
+
+    /** Where that does not commit, so that the rows which follow get ids past the loaded ones. */
+    static void advanceSequencesNow(Session session, TableLoad load) {
         if (!load.dialect().ddlCommits()) {
             advanceSequences(session, load);
         }

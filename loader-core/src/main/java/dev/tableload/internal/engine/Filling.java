@@ -25,20 +25,39 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
                         .orElse(null);
         boolean resumable = load.writing.resumable() && !dryRun;
         load.holdsBackNews = dropped != null || resumable;
+        try {
+            write(dropped, resumable);
+            if (dropped != null) {
+                dropped.restore();
+            }
+        } catch (Sql.Failure e) {
+            // With the indexes and keys in place, this would have been one row's reject.
+            throw dropped != null && load.dialect().refusal(requireNonNull(Sql.cause(e)), load.table) != null
+                    ? new Attempt.Again(true)
+                    : e;
+        }
+        if (load.writing.exclusive()) {
+            load.notes.add(
+                    dropped == null
+                            ? "--exclusive built no index or key afterwards"
+                            : "built after the rows: " + String.join(", ", dropped.names()));
+        }
+        load.checkOutcome();
+    }
+
+    private void write(@Nullable Rebuild dropped, boolean resumable) {
         long skip = load.committed.committed();
         for (Plan plan : load.plans) {
             long records = resumable && hasWriters(plan)
                     ? inParallel(plan, skip)
-                    : new Pump(plan, load, session, dropped).run(skip, resumable ? this::commitPart : null);
+                    : new Pump(plan, load, transaction.session(), dropped)
+                            .run(skip, resumable ? this::commitPart : null);
             skip = Math.max(0, skip - records);
             load.sourceDone();
+            if (!dryRun) {
+                Checkpoints.advanceSequencesNow(transaction.session(), load);
+            }
         }
-        if (dropped != null) {
-            rebuild(dropped);
-        } else if (load.writing.exclusive()) {
-            load.notes.add("--exclusive found no index or key to build afterwards");
-        }
-        load.checkOutcome();
     }
 
     private void commitPart() {
@@ -47,8 +66,11 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
     }
 
     private boolean hasWriters(Plan plan) {
-        String obstacle = load.writing.writers() == 1 ? "" : ParallelPump.obstacle(plan, load.dialect());
-        if (obstacle != null && !obstacle.isEmpty()) {
+        if (load.writing.writers() == 1) {
+            return false;
+        }
+        String obstacle = ParallelPump.obstacle(plan, load.dialect());
+        if (obstacle != null) {
             load.notes.add("used one writer, because " + obstacle);
         }
         return obstacle == null;
@@ -68,20 +90,6 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
                         plan.spec.conversion().zone()),
                 part -> checkpoints.commitPart(part, load))) {
             return pump.run(skip);
-        }
-    }
-
-    private void rebuild(Rebuild dropped) {
-        try {
-            dropped.restore();
-        } catch (Sql.Failure e) {
-            if (load.dialect().refusal(requireNonNull(Sql.cause(e)), load.table) == null) {
-                throw e;
-            }
-            throw new Attempt.Again(true);
-        }
-        if (load.writing.exclusive()) {
-            load.notes.add("built after the rows: " + String.join(", ", dropped.names()));
         }
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pipeline implements AutoCloseable {
     /** Small enough for a batch to stay in the processor's cache. */
-    static final int BATCH_BYTES = Integer.getInteger("bb", 1 << 19);
+    static final int BATCH_BYTES = 1 << 19;
 
     private static final int FIRST_BYTES = 1 << 16;
     private static final long MOST_AHEAD_BYTES = 8 << 20;
@@ -239,6 +239,7 @@ final class Pipeline implements AutoCloseable {
             for (Thread worker : workers) {
                 worker.join();
             }
+            plan.finish();
         } catch (InterruptedException e) {
             throw new LoadException("the load was interrupted", e);
         }

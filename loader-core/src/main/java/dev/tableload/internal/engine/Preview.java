@@ -20,13 +20,11 @@ import dev.tableload.internal.read.Wanted;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.step.RowView;
 import dev.tableload.internal.text.Names;
-import dev.tableload.report.Counts;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
 import dev.tableload.row.Reject;
 import dev.tableload.row.Row;
 import dev.tableload.spec.LoadSpec;
-import dev.tableload.spec.RejectLimit;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +67,7 @@ public final class Preview {
             for (int i = 0; i < plans.size() && !listener.cancelled(); i++) {
                 read(plans.get(i), tally, consumer, listener);
             }
-            checkLimit(spec, tally.counts(), true);
+            TableLoad.checkLimit(spec.writing().maxRejects(), tally.counts(), null);
             return Reports.of(
                     0,
                     LoadReport.Outcome.SUCCEEDED,
@@ -99,20 +97,13 @@ public final class Preview {
                     } else if (reject != null) {
                         tally.add(reject);
                         listener.discarded(reject.toReject(0, table, Reject.Status.OPEN));
-                        checkLimit(plan.spec, tally.counts(), false);
+                        TableLoad.checkLimit(plan.spec.writing().maxRejects(), tally.counts(), reject);
                     }
                 }
                 tally.count(given);
                 tally.setAside.close();
                 listener.progress(table, tally.counts(), batches.progress());
             }
-        }
-    }
-
-    private static void checkLimit(LoadSpec spec, Counts counts, boolean atEnd) {
-        RejectLimit limit = spec.writing().maxRejects();
-        if (limit != null && (atEnd || !limit.percent()) && counts.rejected() > limit.of(counts.read())) {
-            throw TableLoad.overLimit(counts, limit, "");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.db.Catalog;
+import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
@@ -52,7 +53,8 @@ final class Registration {
     /** Commits on its own, so that others see the load while it runs. */
     void enter(Session session, Session tables, boolean ledgerExists) {
         Loads loads = new Loads(ledger, session);
-        if (!resumed) {
+        boolean reconnecting = resumed;
+        if (!reconnecting) {
             boolean empty = isEmpty(tables);
             Admission admission = ledgerExists ? admit(loads, empty, true) : Admission.FRESH;
             resumed = admission.resumes() > 0;
@@ -64,6 +66,11 @@ final class Registration {
         }
         if (resumed) {
             loads.revive(load.id);
+            // The position counts the records of exactly the files that the load began with.
+            Set<String> own = reconnecting ? loads.sourceNames(load.id) : null;
+            load.plans = load.plans.stream()
+                    .filter(plan -> own == null || own.contains(plan.source.name()))
+                    .toList();
         }
         String table = load.table.label();
         if (load.work.replayOf() != null || load.writing.mode() == Mode.REPLACE) {
@@ -125,10 +132,15 @@ final class Registration {
         if (first && !dryRun && history.stream().anyMatch(Loads.Earlier::running)) {
             loads.buryDead();
         }
-        // A key counts only if the files supply it; a serial id tells no two rows apart.
+        // A key counts only if the files must supply it: neither a serial id nor a null tells two rows apart.
         boolean hasKey = load.plans.stream()
                 .allMatch(plan -> load.table.constraints().stream()
-                        .anyMatch(key -> key.isUnique() && plan.target.places(key.columns()) != null));
+                        .anyMatch(key -> key.isUnique()
+                                && key.plain()
+                                && plan.target.places(key.columns()) != null
+                                && key.columns().stream()
+                                        .map(load.table::column)
+                                        .allMatch(Column::notNull)));
         return Admission.of(load.start(empty), load.writing, history, empty, hasKey);
     }
 

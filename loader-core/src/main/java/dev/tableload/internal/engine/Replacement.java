@@ -1,5 +1,6 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.db.Catalog;
@@ -10,19 +11,25 @@ import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
 import dev.tableload.row.LoadException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Deletes the old rows of the tables that are replaced, children first, and never through a cascade. */
 final class Replacement {
     private Replacement() {}
 
     static void clear(Session session, Dialect dialect, List<Table> parentsFirst) {
-        List<TableName> names = parentsFirst.stream().map(Table::name).toList();
+        Map<Table, List<TableName>> storage = new HashMap<>();
+        parentsFirst.forEach(table -> storage.put(table, dialect.storage(session, table)));
+        List<TableName> names = storage.values().stream().flatMap(List::stream).toList();
         List<Runnable> unlocks = parentsFirst.stream()
                 .map(table -> dialect.lockForReplace(session, table))
                 .toList();
         for (Table table : parentsFirst) {
-            for (Catalog.Reference key : new Catalog(session, dialect).references(table.name(), true)) {
+            for (Catalog.Reference key : requireNonNull(storage.get(table)).stream()
+                    .flatMap(part -> new Catalog(session, dialect).references(part, true).stream())
+                    .toList()) {
                 if (!names.contains(key.child())
                         && Sql.exists(
                                 session,

@@ -60,6 +60,9 @@ final class Reports {
         if (Objects.equals(plan.spelling.provenMark(), ',')) {
             found.add("decimal comma");
         }
+        if (plan.spelling.assumedFor() != null) {
+            found.add("decimal point assumed, as in " + plan.spelling.assumedFor() + " (else give --decimal ,)");
+        }
         if (plan.spelling.provenOrder() != null) {
             found.add(plan.spelling.provenOrder() == DateOrder.DMY ? "day first" : "month first");
         }

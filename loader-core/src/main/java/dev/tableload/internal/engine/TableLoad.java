@@ -1,7 +1,5 @@
 package dev.tableload.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Session;
@@ -23,7 +21,6 @@ import dev.tableload.row.Reject;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.RejectLimit;
 import dev.tableload.spec.Writing;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,9 +97,7 @@ final class TableLoad implements AutoCloseable {
             if (!holdsBackNews) {
                 tell(reject);
             }
-            if (hasFixedLimit()) {
-                checkLimit(reject);
-            }
+            checkLimit(writing.maxRejects(), tally.counts(), reject);
         });
     }
 
@@ -119,39 +114,20 @@ final class TableLoad implements AutoCloseable {
         }
     }
 
-    /** A replace has a limit of none unless one is stated: its rejects would be rows that the table had, and lost. */
-    private @Nullable RejectLimit limit() {
-        return writing.maxRejects() == null && writing.mode() == Mode.REPLACE
-                ? new RejectLimit(BigDecimal.ZERO, true)
-                : writing.maxRejects();
-    }
-
-    private boolean hasFixedLimit() {
-        return writing.maxRejects() != null && !writing.maxRejects().percent();
-    }
-
     /** Whether so many more rejects would be over a fixed limit. */
     boolean wouldExceedLimit(long more) {
-        return hasFixedLimit()
-                && tally.counts().rejected() + more
-                        > requireNonNull(writing.maxRejects()).of(0);
+        RejectLimit limit = writing.maxRejects();
+        return limit != null && !limit.percent() && tally.counts().rejected() + more > limit.of(0);
     }
 
-    private void checkLimit(@Nullable StoredReject latest) {
-        RejectLimit limit = limit();
-        Counts counts = tally.counts();
-        if (limit != null && counts.rejected() > limit.of(counts.read())) {
-            throw writing.maxRejects() != null
-                    ? overLimit(counts, limit, latest == null ? "" : " by " + latest.source() + ":" + latest.line())
-                    : new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
-                            + ", and allows none unless --max-rejects is given");
+    /** A number is checked at each reject, and a share only at the end, when there is no {@code latest}. */
+    static void checkLimit(@Nullable RejectLimit limit, Counts counts, @Nullable StoredReject latest) {
+        if (limit != null && (latest == null || !limit.percent()) && counts.rejected() > limit.of(counts.read())) {
+            throw new LoadException(
+                    "there " + (counts.rejected() == 1 ? "is " : "are ") + Values.count(counts.rejected(), "reject")
+                            + (latest == null ? "" : " by " + latest.source() + ":" + latest.line())
+                            + ", more than --max-rejects " + limit + " allows; mend the cause, or raise the limit");
         }
-    }
-
-    static LoadException overLimit(Counts counts, RejectLimit limit, String place) {
-        return new LoadException(
-                "there " + (counts.rejected() == 1 ? "is " : "are ") + Values.count(counts.rejected(), "reject") + place
-                        + ", more than --max-rejects " + limit + " allows; mend the file, or raise the limit");
     }
 
     void settle(Plan plan, Batch batch) {
@@ -182,11 +158,17 @@ final class TableLoad implements AutoCloseable {
     /** What must hold before the last commit. */
     void checkOutcome() {
         tally.check();
-        checkLimit(null);
         Counts counts = tally.counts();
+        checkLimit(writing.maxRejects(), counts, null);
+        // Its rejects would be rows that the table had, and lost.
+        if (writing.mode() == Mode.REPLACE && writing.maxRejects() == null && counts.rejected() > 0) {
+            throw new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
+                    + ", and allows none unless --max-rejects is given");
+        }
         if (work.replayOf() == null && counts.read() > 0 && counts.rejected() == counts.read()) {
             throw new LoadException(
-                    "every record was rejected; check that this is the right file for " + table.label());
+                    "every record was rejected; see whether their reasons name an option, and that this is the right file for "
+                            + table.label());
         }
         if (writing.mode() == Mode.REPLACE && counts.loaded() == 0) {
             throw new LoadException(

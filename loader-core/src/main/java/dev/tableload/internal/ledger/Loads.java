@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +62,9 @@ public record Loads(LedgerSchema schema, Session session) {
             String settings,
             boolean intoEmpty,
             @Nullable Long replayOf) {
-        public @Nullable String fingerprint() {
-            return replayOf != null
-                    ? null
-                    : origins.size() == 1
-                            ? origins.get(0).fingerprint
-                            : Digest.of(
-                                    origins.stream().map(Origin::fingerprint).collect(joining(" ")));
+        @Nullable
+        String fingerprint() {
+            return replayOf != null ? null : Loads.fingerprint(origins);
         }
 
         String source() {
@@ -75,6 +72,13 @@ public record Loads(LedgerSchema schema, Session session) {
                     ? "rejects of load " + replayOf
                     : origins.get(0).name + (origins.size() == 1 ? "" : " and " + (origins.size() - 1) + " more");
         }
+    }
+
+    /** What tells these files, in this order, from others. */
+    public static String fingerprint(List<Origin> origins) {
+        return origins.size() == 1
+                ? origins.get(0).fingerprint
+                : Digest.of(origins.stream().map(Origin::fingerprint).collect(joining(" ")));
     }
 
     private String loads() {
@@ -212,6 +216,30 @@ public record Loads(LedgerSchema schema, Session session) {
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
         return select("WHERE id = ? FOR UPDATE", id).get(0).status();
+    }
+
+    public Set<String> sourceNames(long id) {
+        return Set.copyOf(Sql.list(
+                session, "SELECT source FROM " + sources() + " WHERE load_id = ?", row -> row.getString(1), id));
+    }
+
+    /** Dismisses the rejects of failed tries at the files that a load has now put into the table; it has its own. */
+    public void supersedeFailures(long id, String table) {
+        for (long failed : Sql.list(
+                session,
+                "SELECT f.id FROM " + loads() + " f JOIN " + loads()
+                        + " l ON l.id = ? AND l.source = f.source WHERE f.target_table = ? AND f.status = 'failed' AND f.rows_committed = 0 AND f.id > (SELECT COALESCE(MAX(id), 0) FROM "
+                        + loads()
+                        + " WHERE target_table = f.target_table AND source = f.source AND status = 'succeeded' AND id <> l.id)",
+                row -> row.getLong(1),
+                id,
+                table)) {
+            Sql.update(
+                    session,
+                    "UPDATE " + schema.table("rejects")
+                            + " SET status = 'dismissed' WHERE load_id = ? AND status = 'open'",
+                    failed);
+        }
     }
 
     public Progress progress(long id) {

@@ -21,7 +21,6 @@ import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,8 +51,7 @@ public final class RejectWriter {
 
     public static void write(
             LedgerSchema schema, Session session, long loadId, String table, Iterable<StoredReject> rejects) {
-        Iterator<StoredReject> next = rejects.iterator();
-        if (!next.hasNext()) {
+        if (!rejects.iterator().hasNext()) {
             return;
         }
         Dialect dialect = schema.database().dialect();
@@ -66,13 +64,7 @@ public final class RejectWriter {
         Batch batch = new Batch(0, target.columns().stream().map(Column::type).toList());
         Written written = new Written();
         try {
-            while (next.hasNext()) {
-                List<StoredReject> some = new ArrayList<>();
-                for (long size = 0;
-                        next.hasNext() && size < 1 << 16;
-                        size += 100 + some.get(some.size() - 1).raw().length()) {
-                    some.add(next.next());
-                }
+            Spool.inChunks(rejects, some -> {
                 batch.records.clear();
                 some.forEach(reject -> batch.records.add(0, 0, 0, null));
                 batch.reset();
@@ -80,7 +72,7 @@ public final class RejectWriter {
                     fill(batch.vectors, row, loadId, table, some.get(row));
                 }
                 writer.send(batch, batch.liveRows(), written);
-            }
+            });
             writer.finish(written);
         } finally {
             writer.abort();

@@ -17,7 +17,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -214,7 +213,7 @@ public record Rejects(LedgerSchema schema, Session session) {
     }
 
     public void markReplayed(long replayId, Iterable<StoredReject> taken) {
-        inChunks(
+        Spool.inChunks(
                 taken,
                 some -> update(
                         "status = 'replayed', replayed_by = ?",
@@ -228,7 +227,7 @@ public record Rejects(LedgerSchema schema, Session session) {
         String sql = "UPDATE " + table()
                 + " SET status = 'open', replayed_by = NULL, kind = ?, code = ?, column_name = ?, bad_value = ?, reason = ?, message = ?, problems = "
                 + schema.json() + ", fields = " + schema.json() + " WHERE id = ?";
-        inChunks(
+        Spool.inChunks(
                 failed,
                 some -> session.batch(
                         sql,
@@ -236,17 +235,5 @@ public record Rejects(LedgerSchema schema, Session session) {
                         reject -> Sql.values(Stream.concat(
                                         RejectWriter.verdict(reject).stream(), Stream.of(reject.fields(), reject.id()))
                                 .toArray())));
-    }
-
-    private static void inChunks(Iterable<StoredReject> rejects, Consumer<List<StoredReject>> action) {
-        for (Iterator<StoredReject> next = rejects.iterator(); next.hasNext(); ) {
-            List<StoredReject> some = new ArrayList<>();
-            for (long size = 0;
-                    next.hasNext() && some.size() < PAGE && size < 1 << 22;
-                    size += some.get(some.size() - 1).raw().length()) {
-                some.add(next.next());
-            }
-            action.accept(some);
-        }
     }
 }

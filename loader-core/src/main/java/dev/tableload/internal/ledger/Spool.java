@@ -211,6 +211,19 @@ public final class Spool implements AutoCloseable {
         };
     }
 
+    /** Gives rejects in lists that are bounded in number and in size. */
+    static void inChunks(Iterable<StoredReject> rejects, Consumer<List<StoredReject>> action) {
+        for (Iterator<StoredReject> next = rejects.iterator(); next.hasNext(); ) {
+            List<StoredReject> some = new ArrayList<>();
+            for (long size = 0;
+                    next.hasNext() && size < 1 << 17;
+                    size += 128 + some.get(some.size() - 1).raw().length()) {
+                some.add(next.next());
+            }
+            action.accept(some);
+        }
+    }
+
     /** Empties it; it can be used again. */
     @Override
     public void close() {

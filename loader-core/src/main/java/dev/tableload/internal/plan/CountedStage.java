@@ -19,6 +19,11 @@ public record CountedStage(String label, Stage stage, LongAdder seen, LongAdder 
     }
 
     @Override
+    public void finish() {
+        stage.finish();
+    }
+
+    @Override
     public boolean ordered() {
         return stage.ordered();
     }

@@ -135,6 +135,10 @@ public final class Plan {
         }
     }
 
+    public void finish() {
+        stages.forEach(Stage::finish);
+    }
+
     /** A digest of the first record; empty if there is none. */
     public String firstRecord() {
         return firstRecord;

@@ -53,6 +53,10 @@ final class Slots {
         return slot.index() < table.columns().size();
     }
 
+    boolean isNotNull(Slot slot) {
+        return isColumn(slot) && table.columns().get(slot.index()).notNull();
+    }
+
     /** The field that a slot is read from, or -1. */
     int fieldOf(Slot slot) {
         return isColumn(slot)

@@ -22,6 +22,7 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.Conversion;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Mode;
 import dev.tableload.spec.Step;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,6 +42,7 @@ final class Steps {
     private final Functions functions;
     private final Conversion conversion;
     private final Plugins plugins;
+    private final boolean upsert;
     private RowView.@Nullable Columns view;
 
     Steps(Slots slots, Functions functions, LoadSpec spec, Plugins plugins) {
@@ -48,6 +50,7 @@ final class Steps {
         this.functions = functions;
         this.conversion = spec.conversion();
         this.plugins = plugins;
+        this.upsert = spec.writing().mode() == Mode.UPSERT;
         for (int place = 0; place < spec.steps().size(); place++) {
             Step step = spec.steps().get(place);
             String label = label(step);
@@ -88,7 +91,9 @@ final class Steps {
     private Stage compile(Step step, int place, String label) {
         if (step instanceof Step.Default fill) {
             Expr expr = expr(fill.expression(), label, false, slots::read);
-            return new Assignment(narrowing(slots.write(fill.column()), conversion), expr, label, true, Vector.FILLED);
+            Slot slot = slots.write(fill.column());
+            Assignment assignment = new Assignment(narrowing(slot, conversion), expr, label, true, Vector.FILLED);
+            return upsert ? assignment.forNewRows(slots.isNotNull(slot)) : assignment;
         }
         if (step instanceof Step.Compute set) {
             Expr expr = expr(set.expression(), label, false, slots::read);

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Recognises a delimited file's separator and header. */
 final class CsvSources {
@@ -59,7 +60,27 @@ final class CsvSources {
                 best = best == null || better(guess, best) ? guess : best;
             }
         }
-        return source(input, reading, requireNonNull(best), encoding);
+        if (requireNonNull(best).width == 1 && best.header.matches() == 0 && reading.delimiter() == null) {
+            refuseOtherDelimiter(input, opening, reading.header());
+        }
+        return source(input, reading, best, encoding);
+    }
+
+    /** One column in which every line has some mark equally often is more likely several. */
+    private static void refuseOtherDelimiter(Input input, String opening, boolean header) {
+        List<String> lines = opening.lines().filter(line -> !line.isBlank()).toList();
+        // Times and sentences have colons and spaces, but their headers do not have as many.
+        ("%^~!\u0001\u001F" + (header ? ": " : "")).chars().forEach(mark -> {
+            Set<Long> counts = lines.stream()
+                    .map(line -> line.chars().filter(c -> c == mark).count())
+                    .collect(Collectors.toSet());
+            if (lines.size() > 1
+                    && counts.size() == 1
+                    && counts.iterator().next() >= (mark == ' ' || !header ? 2 : 1)) {
+                throw new LoadException(input.name() + ": the fields seem to be separated by \"" + (char) mark
+                        + "\"; give that as --delimiter, or --delimiter , if there is just one field");
+            }
+        });
     }
 
     private static Guess guess(Input input, Reading reading, Wanted wanted, CsvDialect dialect, long firstLine) {
@@ -94,11 +115,13 @@ final class CsvSources {
             throw encoding.failure(header.line());
         }
         if (dialect.quote == '"'
+                && reading.skip() == null
                 && header.line() > 0
                 && !header.names().isEmpty()
-                && header.names().stream().allMatch(name -> name.matches("'.*'"))) {
-            throw new LoadException(
-                    input.name() + ":" + header.line() + ": the header is in single quotes; give --quote \"'\"");
+                && header.names().stream().anyMatch(name -> name.matches("'.+'"))) {
+            throw new LoadException(input.name() + ":" + header.line()
+                    + ": the header has single quotes; give --quote \"'\", or --skip " + (header.line() - 1)
+                    + " if they are part of the names");
         }
         List<String> notes = new ArrayList<>();
         if (dialect.delimiter != ',' && reading.delimiter() == null) {

@@ -112,19 +112,24 @@ record Header(
                 most = matches;
             }
         }
+        Line rival = null;
         if (reading.skip() == null && (most == 0 || most * 2L < lines.get(best).filled())) {
             int widest = firstWideLine(lines);
             best = most == 0 || widest < best ? widest : best;
+            rival = most == 0 && reading.headerRows() == 1 ? fullerLine(lines, best) : null;
         }
         int last = Math.min(best + reading.headerRows(), lines.size()) - 1;
         List<Line> data = lines.subList(last + 1, lines.size());
         Line first = lines.get(best);
         List<String> names = names(lines, best, reading.headerRows());
         int named = reading.fields().isEmpty()
-                ? usedWidth(names, data)
+                ? Math.max(usedWidth(names, data), wantedWidth(names, data, wanted))
                 : reading.fields().size();
         int spare = Math.max(0, Math.max(names.size(), usualWidth(data, named)) - named);
-        String doubt = doubt(first, data, most, reading, wanted);
+        String doubt = rival == null
+                ? doubt(first, data, most, reading, wanted)
+                : "the header could be line " + first.number + " or line " + rival.number + "; say which with --skip "
+                        + (first.number - 1) + " or --skip " + (rival.number - 1);
         if (!reading.fields().isEmpty() && (named < usedWidth(names, data) || named > names.size())) {
             doubt = fieldsDiffer(named, names.size());
         }
@@ -222,20 +227,47 @@ record Header(
 
     /** With no names to go by: titles and notes fill few cells, the header and the records many. */
     private static int firstWideLine(List<Line> lines) {
-        int usual = usualWidth(lines, Integer.MAX_VALUE);
-        long[] filled = lines.stream().mapToLong(Line::filled).sorted().toArray();
+        long usual = lines.stream().mapToLong(Line::filled).sorted().toArray()[lines.size() / 2];
         for (int i = 0; i < Math.min(lines.size(), LOOK_AT); i++) {
             Line line = lines.get(i);
-            boolean full = line.texts.size() == usual
-                    && line.texts.size() > 1
-                    && line.filled() == 1
-                    && line.texts.get(0).isBlank()
-                    && usual == 2;
-            if (full || line.filled() * 2 > filled[filled.length / 2] || (line.texts.isEmpty() && i == 0)) {
+            // Half of a header's cells may be blank, but a title in a narrow table does not reach the last column.
+            boolean half = usual > 0
+                    && line.filled() * 2 == usual
+                    && line.texts.size() >= usual
+                    && !line.texts.get((int) usual - 1).isBlank();
+            if (half || line.filled() * 2 > usual || (line.texts.isEmpty() && i == 0)) {
                 return i;
             }
         }
         return 0;
+    }
+
+    /** A line with more cells filled, between a possible header and the first one with a number or a date. */
+    private static @Nullable Line fullerLine(List<Line> lines, int header) {
+        Line first = lines.get(header);
+        boolean onlyFirstBlank = first.texts.stream().skip(1).noneMatch(String::isBlank);
+        return onlyFirstBlank || lines.stream().noneMatch(Line::hasData)
+                ? null
+                : lines.stream()
+                        .skip(header + 1L)
+                        .takeWhile(line -> !line.hasData())
+                        .filter(line -> line.filled() > first.filled())
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Up to the last unnamed field that a column is waiting for; or, with no table yet, that has any value. */
+    private static int wantedWidth(List<String> names, List<Line> data, Wanted wanted) {
+        return IntStream.rangeClosed(1, names.size())
+                .filter(place -> wanted.names().isEmpty()
+                        ? data.stream()
+                                .anyMatch(line -> place <= line.texts.size()
+                                        && !line.texts.get(place - 1).isBlank())
+                        : names.get(place - 1).isEmpty()
+                                && (wanted.names().contains("#" + place)
+                                        || wanted.names().contains("column_" + place)))
+                .max()
+                .orElse(0);
     }
 
     /** The commonest number of fields, but no more than {@code named} unless nine lines in ten have that many. */

@@ -29,7 +29,7 @@ final class JsonSources {
     private JsonSources() {}
 
     static RecordSource open(Input input, Reading reading, Wanted wanted, boolean lines) {
-        long arrayStart = lines ? -1 : arrayStart(input, reading);
+        long arrayStart = lines && !startsWithBracket(input, reading) ? -1 : arrayStart(input, reading);
         Supplier<TextReader> readers = () -> arrayStart < 0
                 ? new TextReader.Lines(input, reading).from(requireNonNullElse(reading.skip(), 0) + 1)
                 : new JsonArrayReader(input, reading, arrayStart);
@@ -48,6 +48,14 @@ final class JsonSources {
                     readers::get,
                     new EncodingCheck(input.name(), reader.encoding(), reading.encoding() != null),
                     new JsonSplitter(shape.headers(), true, true));
+        }
+    }
+
+    private static boolean startsWithBracket(Input input, Reading reading) {
+        try (InputStream in = input.text(reading.encoding()).stream()) {
+            return in.read() == '[';
+        } catch (IOException e) {
+            throw input.failure(e);
         }
     }
 

@@ -41,6 +41,22 @@ public final class Assignment implements Stage {
         this.constant = value == null || slot.type().kind() == FieldType.ARRAY ? null : converted;
     }
 
+    /** As a default in an upsert: what it fills is only for a row that turns out to be new. */
+    public Stage forNewRows(boolean required) {
+        return batch -> {
+            Vector vector = slot.in(batch);
+            for (int row = 0; row < batch.size(); row++) {
+                boolean absent = vector.state(row) == Vector.ABSENT;
+                if (batch.isLive(row) && vector.isMissing(row)) {
+                    assign(batch, row);
+                    if (vector.has(row)) {
+                        vector.markNewOnly(row, absent || required);
+                    }
+                }
+            }
+        };
+    }
+
     @Override
     public void run(Batch batch) {
         Vector vector = slot.in(batch);

@@ -34,6 +34,11 @@ public final class Carry implements Stage {
     }
 
     @Override
+    public void finish() {
+        last.clear();
+    }
+
+    @Override
     public void run(Batch batch) {
         Vector vector = slot.in(batch);
         for (int row = 0; row < batch.size(); row++) {

@@ -187,7 +187,13 @@ public final class FieldRules implements Stage {
                     flaw = new Flaw(Code.RULE, "cannot be tested", e.getMessage());
                 }
                 if (flaw != null) {
-                    batch.reject(row, flaw.at(slot.name(), Values.text(value)));
+                    batch.reject(
+                            row,
+                            flaw.at(
+                                    slot.name(),
+                                    value instanceof Double
+                                            ? Values.text(value).replaceFirst("\\.0$", "")
+                                            : Values.text(value)));
                     break;
                 }
             }

@@ -10,4 +10,7 @@ public interface Stage {
     default boolean ordered() {
         return false;
     }
+
+    /** Called after the source's last batch, to let go of any state. */
+    default void finish() {}
 }

@@ -1,6 +1,5 @@
 package dev.tableload.internal.read;
 
-import java.io.StringReader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -8,6 +7,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.tableload.spec.LoadSpec;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +29,8 @@ class CsvReaderTest {
                 .list()
                 .ofSize(4)
                 .filter(row -> !String.join("", row).isBlank())
+                // FastCSV loses a record whose last value ends in CR when LF follows.
+                .filter(row -> !row.get(3).endsWith("\r"))
                 .list()
                 .ofMaxSize(12);
     }
@@ -49,7 +51,8 @@ class CsvReaderTest {
             rows.forEach(out::writeRecord);
         }
         List<String> expected = new ArrayList<>();
-        for (CsvRecord record : de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(new StringReader(text.toString()))) {
+        for (CsvRecord record :
+                de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(new StringReader(text.toString()))) {
             expected.add(record.getStartingLineNumber() + " " + record.getFields());
         }
         assertThat(read(text.toString(), buffer)).isEqualTo(expected);

@@ -44,6 +44,11 @@ public final class ExcelFormat implements Format {
             return new Rows(workbook, choose(workbook, sheet).openStream());
         } catch (IOException | RuntimeException e) {
             workbook.close();
+            if (String.valueOf(e.getMessage()).endsWith("(for id: 'null')")) {
+                throw new LoadException(
+                        "the workbook is in the Strict Open XML format, which cannot be read; save it as an ordinary Excel workbook",
+                        e);
+            }
             throw e;
         }
     }

@@ -10,6 +10,7 @@ import dev.tableload.internal.db.KeyedRows;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
+import dev.tableload.internal.db.Written;
 import dev.tableload.internal.read.Bytes;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -51,12 +52,13 @@ final class BulkKeyedRows extends KeyedRows {
     }
 
     @Override
-    public long updateAll(Batch batch, int[] rows) {
+    public void updateAll(Batch batch, int[] rows, Written written) {
         if (mayStage == null) {
             mayStage = Sql.exists(session, "SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')");
         }
         if (rows.length < WORTH_STAGING || !mayStage || target.updatable().isEmpty()) {
-            return update(batch, rows);
+            update(batch, rows, written);
+            return;
         }
         Sql.execute(
                 session,
@@ -80,7 +82,7 @@ final class BulkKeyedRows extends KeyedRows {
         }
         // Any other join reads the whole table for each batch.
         Sql.execute(session, "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
-        long changed = Sql.execute(
+        written.updated += Sql.execute(
                 session,
                 "UPDATE " + table + " t SET " + set + " FROM " + STAGE + " s WHERE "
                         + keyColumns().stream()
@@ -89,7 +91,6 @@ final class BulkKeyedRows extends KeyedRows {
         Sql.execute(
                 session,
                 "DROP TABLE " + STAGE + "; SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT");
-        return changed;
     }
 
     /** Copies the rows, each with what to do to its columns, and gives the patterns of those actions. */

@@ -63,7 +63,10 @@ record PostgresCatalog(Session session, Dialect dialect) {
 
     private static final String CONSTRAINTS = """
     SELECT c.conname::text, c.contype::text, %s, true, n.nspname::text, p.relname::text, %s, c.condeferrable, pg_get_constraintdef(c.oid), coalesce(nullif(c.conindid, 0), c.oid)
-    FROM pg_constraint c LEFT JOIN pg_class p ON p.oid = c.confrelid LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
+    FROM pg_constraint c
+    -- A key between a partition and its own root is one to itself: the parent may be in the same file.
+    LEFT JOIN pg_class p ON p.oid = CASE WHEN pg_partition_root(c.confrelid) = pg_partition_root(c.conrelid) THEN c.conrelid ELSE c.confrelid END
+    LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
     WHERE c.conrelid = ?::regclass AND c.contype IN ('c', 'p', 'u', 'x', 'f')
       AND NOT EXISTS (SELECT FROM pg_constraint o WHERE o.oid = c.conparentid AND o.conrelid = c.conrelid)
     UNION ALL
@@ -79,12 +82,14 @@ record PostgresCatalog(Session session, Dialect dialect) {
 
     private static final String TRAITS = """
     SELECT c.relkind = 'f' AS foreign_table, c.relkind = 'v' OR c.relhasrules AS redirects, row_security_active(c.oid) AS secured,
-           EXISTS (SELECT FROM pg_trigger t WHERE NOT t.tgisinternal AND t.tgenabled <> 'D' AND t.tgtype & 20 <> 0
-                   AND (t.tgrelid = c.oid OR (c.relkind = 'p' AND t.tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid))))) AS triggers,
+           t.triggers, t.after_rows,
            has_table_privilege(c.oid, 'SELECT') AS may_select, has_any_column_privilege(c.oid, 'UPDATE') AS may_update,
            has_table_privilege(c.oid, 'DELETE') AS may_delete,
            (SELECT count(*) > 1 FROM pg_index WHERE indrelid = c.oid) OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f') AS upkeep
-    FROM pg_class c WHERE c.oid = ?::regclass""";
+    FROM pg_class c,
+    LATERAL (SELECT count(*) > 0, bool_or(tgtype & 7 = 5) FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 20 <> 0
+             AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid)))) t(triggers, after_rows)
+    WHERE c.oid = ?::regclass""";
 
     Table describe(TableName name) {
         String sql = name.sql(dialect);
@@ -103,8 +108,10 @@ record PostgresCatalog(Session session, Dialect dialect) {
         traits.put(
                 Table.Trait.REWRITES_ROWS,
                 row.getBoolean("redirects") || row.getBoolean("triggers") || row.getBoolean("foreign_table"));
-        // COPY would skip a rule, and is refused under row-level security.
-        traits.put(Table.Trait.NO_COPY, row.getBoolean("redirects") || row.getBoolean("secured"));
+        // COPY would skip a rule, is refused under row-level security, and shows an AFTER trigger the later rows too.
+        traits.put(
+                Table.Trait.NO_COPY,
+                row.getBoolean("after_rows") || row.getBoolean("redirects") || row.getBoolean("secured"));
         traits.put(Table.Trait.HIDES_ROWS, row.getBoolean("secured") || !row.getBoolean("may_select"));
         traits.put(Table.Trait.NO_SELECT_PRIVILEGE, !row.getBoolean("may_select"));
         traits.put(Table.Trait.HAS_UPKEEP, row.getBoolean("upkeep"));

@@ -8,7 +8,6 @@ import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
-import dev.tableload.internal.db.InsertWriter;
 import dev.tableload.internal.db.KeyedRows;
 import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Refusal;
@@ -20,6 +19,7 @@ import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.text.Values;
+import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.WriteMethod;
@@ -186,9 +186,7 @@ public final class PostgresDialect implements Dialect {
     public String differs(Column column, String stored, String value) {
         boolean exact = column.is(Column.Trait.BYTEWISE)
                 || (column.type().kind() == FieldType.BIG_DECIMAL
-                        && column.type().bounded())
-                || column.type().kind() == FieldType.DOUBLE
-                || column.type().kind() == FieldType.FLOAT;
+                        && column.type().bounded());
         return exact
                 ? stored + " IS DISTINCT FROM " + value
                 : stored + "::text COLLATE \"C\" IS DISTINCT FROM CAST(" + value + " AS " + column.baseType()
@@ -217,10 +215,12 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public RowWriter inserter(Session session, Target target, @Nullable WriteMethod method, Spelling spelling) {
-        InsertWriter inserts = new InsertWriter(session, this, target);
-        return method == WriteMethod.INSERT || target.table().is(Table.Trait.NO_COPY)
-                ? inserts
-                : new CopyWriter(session, this, target, inserts, spelling);
+        return new PostgresWriter(
+                session,
+                this,
+                target,
+                method != WriteMethod.INSERT && !target.table().is(Table.Trait.NO_COPY),
+                spelling);
     }
 
     @Override
@@ -236,6 +236,25 @@ public final class PostgresDialect implements Dialect {
     @Override
     public Optional<Rebuild> dropUpkeep(Session session, List<Target> targets, Rebuild.Scope scope) {
         return DroppedUpkeep.drop(session, this, targets, scope);
+    }
+
+    @Override
+    public List<TableName> storage(Session session, Table table) {
+        String name = table.name().sql(this);
+        if (Sql.exists(
+                session,
+                "SELECT 1 FROM pg_class c WHERE oid = ?::regclass AND (relkind IN ('v', 'f') OR (relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)))",
+                name)) {
+            throw new LoadException(
+                    table.label()
+                            + " cannot be replaced, because deleting from it would delete from other tables; replace the table that holds the rows");
+        }
+        return Sql.list(
+                session,
+                "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ?::regclass OR c.oid IN (SELECT relid FROM pg_partition_tree(?::regclass))",
+                row -> new TableName(row.getString(1), row.getString(2)),
+                name,
+                name);
     }
 
     @Override

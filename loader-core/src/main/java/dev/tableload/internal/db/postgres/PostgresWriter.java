@@ -18,21 +18,23 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Inserts with COPY. Rows are encoded ahead on other threads, so that this one only passes bytes on. */
-final class CopyWriter implements RowWriter {
+/** Inserts with COPY where it may, else with batches. Rows are encoded ahead, so that this thread only passes bytes on. */
+final class PostgresWriter implements RowWriter {
     private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final InsertWriter inserts;
+    private final boolean copies;
     private final Spelling spelling;
     private final CopyFormat format;
     private final CopyStream stream;
 
-    CopyWriter(Session session, Dialect dialect, Target target, InsertWriter inserts, Spelling spelling) {
+    PostgresWriter(Session session, Dialect dialect, Target target, boolean copies, Spelling spelling) {
+        this.copies = copies;
         this.session = session;
         this.dialect = dialect;
         this.target = target;
-        this.inserts = inserts;
+        this.inserts = new InsertWriter(session, dialect, target);
         this.spelling = spelling;
         this.format = CopyFormat.of(target);
         this.stream =
@@ -41,12 +43,12 @@ final class CopyWriter implements RowWriter {
 
     @Override
     public void prepare(Batch batch) {
-        if (!batch.needsDefaults) {
+        if (copies && !batch.needsDefaults) {
             format.encode(batch, target);
         }
     }
 
-    /** Binary COPY cannot say DEFAULT, so the server is asked for as many of each as the rows need. */
+    /** Binary COPY cannot say DEFAULT, and an insert that is tried again would draw anew; so each is fetched, once. */
     @Override
     public void complete(Batch batch, int[] rows) {
         Vector[] vectors = target.vectors(batch);
@@ -77,9 +79,11 @@ final class CopyWriter implements RowWriter {
 
     /** Rows whose default could not be fetched go by INSERT, which can ask for it. */
     private boolean needInserts(Batch batch, int[] rows) {
-        return batch.needsDefaults
-                && Arrays.stream(target.vectors(batch))
-                        .anyMatch(vector -> Arrays.stream(rows).anyMatch(row -> vector.state(row) == Vector.DEFAULT));
+        return !copies
+                || (batch.needsDefaults
+                        && Arrays.stream(target.vectors(batch))
+                                .anyMatch(vector ->
+                                        Arrays.stream(rows).anyMatch(row -> vector.state(row) == Vector.DEFAULT)));
     }
 
     @Override

@@ -51,6 +51,7 @@ class JobContractTest extends Contract {
     @Test
     void aFolderIsAJobAndItsRejectsReplayParentsFirst() {
         sql(TABLES.strip().replace("\n", " "));
+        file("README.md", "About these files");
         file("sale.csv", "id,shop\n1,1\n2,2\n");
         file("Shop.csv", "id,name\n1,a\n2,far too long\n");
         loader.run(Jobs.read(folder));

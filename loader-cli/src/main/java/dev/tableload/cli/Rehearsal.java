@@ -1,10 +1,22 @@
 package dev.tableload.cli;
 
+import dev.tableload.Loader;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.EntityDef;
+import dev.tableload.schema.FieldDef;
+import dev.tableload.schema.SchemaDef;
+import dev.tableload.spec.LoadSpec;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -15,6 +27,31 @@ public final class Rehearsal {
             "(dev/tableload|org/postgresql/(?!jdbc2|xa|osgi|sspi|replication)|org/mariadb/jdbc/(?!plugin/credential|pool)).*\\.class");
 
     private Rehearsal() {}
+
+    /** Starts on the second core what the command will need, while this thread is still reading the options. */
+    static void warmUp(String[] arguments) {
+        if (arguments.length > 1 && !Arrays.asList(arguments).contains("--help") && !Boolean.getBoolean("nowarm")) {
+            Thread thread = new Thread(() -> {
+                DriverManager.getDrivers();
+                new java.util.GregorianCalendar(TimeZone.getDefault(), Locale.getDefault()).getTimeInMillis();
+                String sample = System.getProperty("tableload.sample");
+                if (sample != null && (arguments[0].equals("load") || arguments[0].equals("run"))) {
+                    read(Path.of(sample));
+                }
+            });
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private static void read(Path sample) {
+        EntityDef.Builder entity = EntityDef.named("sample");
+        for (String type :
+                List.of("long", "text(9)", "decimal(8,2)", "date", "datetime", "double", "boolean", "uuid")) {
+            entity.field(FieldDef.named(type.replaceAll("\\(.*", "")).type(DataType.parse(type)));
+        }
+        Loader.read(LoadSpec.from(sample).schema(SchemaDef.of(entity.build())).build(), row -> {});
+    }
 
     /** Takes a folder for its files. */
     public static void main(String[] arguments) throws IOException {
@@ -38,6 +75,22 @@ public final class Rehearsal {
                 List.of("--help"),
                 List.of("load", "--help"))) {
             Main.run(terminal, command.toArray(String[]::new));
+        }
+        warmUp(new String[] {"loads", ""});
+        // No server is at hand to rehearse with. This stand-in only hangs up, and the drivers' other classes are just
+        // named.
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Thread hangUp = new Thread(new java.util.concurrent.FutureTask<>(() -> {
+                server.accept().close();
+                return true;
+            }));
+            hangUp.setDaemon(true);
+            hangUp.start();
+            Main.run(
+                    terminal,
+                    "loads",
+                    "--db",
+                    "postgresql://rehearsal:none@127.0.0.1:" + server.getLocalPort() + "/rehearsal");
         }
         // No server is at hand to rehearse with, so its driver's classes are just named.
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {

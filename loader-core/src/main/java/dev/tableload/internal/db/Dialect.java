@@ -170,6 +170,9 @@ public interface Dialect {
         return true;
     }
 
+    /** Tells the planner that a table has grown a lot. Called outside any transaction. */
+    default void analyze(Session session, TableName table, List<String> columns) {}
+
     /** Returns only once what was committed would survive a crash. */
     default void makeDurable(Session session) {}
 

@@ -25,6 +25,7 @@ import dev.tableload.schema.EntityDef;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.Step;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -182,7 +183,9 @@ final class Attempt implements AutoCloseable {
                     transaction.changeZone(load.work.spec().conversion().zone());
                 }
                 load.work.begin(new Rejects(setting.ledger, session));
+                long start = System.nanoTime();
                 new Filling(load, transaction, checkpoints, setting.dryRun).run(mayDrop(load, order));
+                load.ownTime = order.loads().size() == 1 ? null : Duration.ofNanos(System.nanoTime() - start);
             }
             current = null;
             order.deferred().forEach((key, table) -> dialect.defer(session, table, key, false));

@@ -55,6 +55,9 @@ record Checkpoints(LedgerSchema ledger) {
                     .largestIds
                     .forEach((column, largest) -> warn(load, column, largest, "that would commit the migration"));
         }
+        if (load.tally().setAside.end() > 64 << 20 && !borrowed) {
+            new Rejects(ledger, session).analyze();
+        }
         load.tellAll();
         load.tally().setAside.close();
     }

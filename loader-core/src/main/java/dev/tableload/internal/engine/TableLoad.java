@@ -45,6 +45,10 @@ final class TableLoad implements AutoCloseable {
     /** While set, the listener hears of a record only once that is sure not to be read again. */
     boolean holdsBackNews;
 
+    /** In a job of several loads, the time that this one's rows took. */
+    @Nullable
+    Duration ownTime;
+
     private final Dialect dialect;
     private final Plugins plugins;
     private final LoadListener listener;
@@ -200,7 +204,7 @@ final class TableLoad implements AutoCloseable {
     }
 
     LoadReport report(LoadReport.Outcome outcome, Loads.Progress progress) {
-        Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
+        Duration time = ownTime != null ? ownTime : Duration.ofNanos(System.nanoTime() - startNanos);
         List<String> all = new ArrayList<>(notes);
         // Without upkeep, the server needs about three times as long as converting does.
         if (table.is(Table.Trait.HAS_UPKEEP)

@@ -159,6 +159,16 @@ public record Rejects(LedgerSchema schema, Session session) {
                 Reject.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)));
     }
 
+    /** After a great many were stored, so that the first look at them is as quick as later ones. */
+    public void analyze() {
+        schema.database()
+                .dialect()
+                .analyze(
+                        session,
+                        schema.tableName("rejects"),
+                        List.of("id", "load_id", "status", "kind", "code", "column_name", "reason"));
+    }
+
     public long count(RejectQuery query) {
         return select("COUNT(*)", where(query), "", row -> row.getLong(1)).get(0);
     }

@@ -64,7 +64,9 @@ public final class Inputs implements AutoCloseable {
         } catch (PatternSyntaxException e) {
             throw new LoadException(path + ": no such file, and not a glob: " + e.getDescription(), e);
         }
-        files.removeIf(file -> !Files.isRegularFile(file) || hidden(String.valueOf(file.getFileName())));
+        files.removeIf(file -> !Files.isRegularFile(file)
+                || hidden(String.valueOf(file.getFileName()))
+                || (folder && isAbout(String.valueOf(file.getFileName()))));
         if (files.isEmpty()) {
             throw new LoadException(
                     path + ": no file " + (folder ? "is in this folder" : "matches") + "; check the path");
@@ -78,6 +80,11 @@ public final class Inputs implements AutoCloseable {
         return name.startsWith(".") || name.startsWith("~$") || name.startsWith("__MACOSX/") || name.contains("/.");
     }
 
+    /** Notes that come with a data set. A file named licenses.csv is data. */
+    private static boolean isAbout(String name) {
+        return name.matches("(?i)(.*/)?(readme|licen[cs]e|copying)(\\.txt)?|.*\\.(md|pdf)");
+    }
+
     private void add(Path file, List<Input> inputs) throws IOException {
         String name = file.toString();
         if (!Files.isRegularFile(file)) {
@@ -87,7 +94,7 @@ public final class Inputs implements AutoCloseable {
         } else if (Input.extension(String.valueOf(file.getFileName())).equals("zip")) {
             try (ZipFile zip = new ZipFile(file.toFile())) {
                 List<String> entries = zip.stream()
-                        .filter(entry -> !entry.isDirectory() && !hidden(entry.getName()))
+                        .filter(entry -> !entry.isDirectory() && !hidden(entry.getName()) && !isAbout(entry.getName()))
                         .map(ZipEntry::getName)
                         .sorted()
                         .toList();

@@ -287,6 +287,16 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public void analyze(Session session, TableName table, List<String> columns) {
+        Sql.attempt(
+                session,
+                () -> Sql.execute(
+                        session,
+                        "ANALYZE (SKIP_LOCKED) " + table.sql(this)
+                                + columns.stream().map(this::quote).collect(joining(", ", " (", ")"))));
+    }
+
+    @Override
     public boolean allowsWriters() {
         return true;
     }

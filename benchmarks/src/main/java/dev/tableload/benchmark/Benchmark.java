@@ -30,7 +30,10 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "Runs of each contender; the median counts. Default: ${DEFAULT-VALUE}.")
     int runs = 3;
 
-    @Option(names = "--only", description = "A regular expression for the races to run.")
+    @Option(names = "--patience", description = "A race whose first round takes more seconds than this is run only once. Default: ${DEFAULT-VALUE}.")
+int patience = 16;
+
+@Option(names = "--only", description = "A regular expression for the races to run.")
     String only = "";
 
     @Option(names = "--chart", description = "An SVG file to draw the ratios in.")
@@ -57,7 +60,7 @@ public final class Benchmark implements Callable<Integer> {
             for (Map.Entry<String, Callable<Race>> entry : races.entrySet()) {
                 if (Pattern.compile(only).matcher(entry.getKey()).find()) {
                     Race race = entry.getValue().call();
-                    bars.add(print(entry.getKey(), race.target(), race.run(runs)));
+                    bars.add(print(entry.getKey(), race.target(), race.run(runs, patience)));
                     track.tidy();
                 }
             }

@@ -28,30 +28,7 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    /** Starts on the second core what the command will need, while this thread is still reading the options. */
-    static void warmUp(String[] arguments) {
-        if (arguments.length > 1 && !Arrays.asList(arguments).contains("--help") && !Boolean.getBoolean("nowarm")) {
-            Thread thread = new Thread(() -> {
-                DriverManager.getDrivers();
-                new java.util.GregorianCalendar(TimeZone.getDefault(), Locale.getDefault()).getTimeInMillis();
-                String sample = System.getProperty("tableload.sample");
-                if (sample != null && (arguments[0].equals("load") || arguments[0].equals("run"))) {
-                    read(Path.of(sample));
-                }
-            });
-            thread.setDaemon(true);
-            thread.start();
-        }
-    }
-
-    private static void read(Path sample) {
-        EntityDef.Builder entity = EntityDef.named("sample");
-        for (String type :
-                List.of("long", "text(9)", "decimal(8,2)", "date", "datetime", "double", "boolean", "uuid")) {
-            entity.field(FieldDef.named(type.replaceAll("\\(.*", "")).type(DataType.parse(type)));
-        }
-        Loader.read(LoadSpec.from(sample).schema(SchemaDef.of(entity.build())).build(), row -> {});
-    }
+    
 
     /** Takes a folder for its files. */
     public static void main(String[] arguments) throws IOException {
@@ -76,7 +53,7 @@ public final class Rehearsal {
                 List.of("load", "--help"))) {
             Main.run(terminal, command.toArray(String[]::new));
         }
-        warmUp(new String[] {"loads", ""});
+        new java.util.GregorianCalendar(TimeZone.getDefault(), Locale.getDefault()).getTimeInMillis();
         // No server is at hand to rehearse with. This stand-in only hangs up, and the drivers' other classes are just
         // named.
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -112,7 +112,10 @@ public interface Dialect {
         return false;
     }
 
-    /** Whether foreign keys are checked after each row, not at the end of the statement. */
+    /** Ends a savepoint and sets it anew, in one round trip. Most databases just replace one of the same name. */
+default String renewSavepoint(String name) { return "SAVEPOINT " + name; }
+
+/** Whether foreign keys are checked after each row, not at the end of the statement. */
     default boolean checksEachRow() {
         return true;
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * each batch is screened first, where the database allows it. What fails even so is bisected, which works on any table.
  */
 public final class Isolator {
-    private static final String SAVEPOINT = "SAVEPOINT tableload";
+    private static final String SAVEPOINT = "tableload";
     private static final int CLEAN_BATCHES_TO_TRUST = 8;
     private static final int SMALL_CIRCLE = 100;
 
@@ -48,6 +48,8 @@ public final class Isolator {
     private boolean screenSought;
     private boolean parentsMayFollow;
     private boolean waiting;
+/** Whether the last attempt's savepoint is still to be released, which is done together with setting the next. */
+private boolean hasSavepoint;
     private long held;
     private int windowBatches = 2;
     private volatile int distrust;
@@ -110,9 +112,7 @@ public final class Isolator {
         window.add(batch);
         held += batch.footprint();
         try {
-            if (window.size() == 1) {
-                Sql.execute(session, SAVEPOINT);
-            }
+            if (window.size() == 1) { beginAttempt(); }
             send(batch, batch.liveRows(), pending, false);
         } catch (RuntimeException e) {
             retryWindow(e);
@@ -124,8 +124,15 @@ public final class Isolator {
         }
     }
 
-    /** Settles every batch that has been added. */
-    public void flush() {
+    /** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
+public void finish() {
+flush();
+if (hasSavepoint) { Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT); }
+hasSavepoint = false;
+}
+
+/** Settles every batch that has been added. */
+public void flush() {
         if (window.isEmpty()) {
             return;
         }
@@ -280,7 +287,7 @@ public final class Isolator {
         }
         try {
             Written written = new Written();
-            Sql.execute(session, SAVEPOINT);
+beginAttempt();
             send(batch, rows, written, together);
             commitAttempt(written);
             return null;
@@ -297,9 +304,13 @@ public final class Isolator {
         }
     }
 
-    private void commitAttempt(Written written) {
-        writer.finish(written);
-        Sql.execute(session, "RELEASE " + SAVEPOINT);
+    private void beginAttempt() {
+Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
+hasSavepoint = true;
+}
+
+private void commitAttempt(Written written) {
+writer.finish(written);
         outcome.counted(written);
         for (Written.Entry row : written.unstored) {
             if (row.problem() == null) {
@@ -320,9 +331,7 @@ public final class Isolator {
         if (refusal == null) {
             throw error;
         }
-        Sql.execute(session, "ROLLBACK TO " + SAVEPOINT);
-        // PostgreSQL keeps a savepoint after rolling back to it, and thousands of them exhaust its shared memory.
-        Sql.execute(session, "RELEASE " + SAVEPOINT);
+        Sql.execute(session, "ROLLBACK TO SAVEPOINT " + SAVEPOINT);
         return refusal;
     }
 

@@ -66,17 +66,16 @@ final class Pump implements Isolator.Outcome {
             for (Batch batch; (batch = batches.next()) != null; ) {
                 write(batch, eachBatch);
                 if (commitPart != null && (eachBatch || System.nanoTime() - partStart > PART_NANOS)) {
-                    isolator.flush();
-                    if (waiting == null) {
+                    isolator.finish();
+if (waiting == null) {
                         commitPart.run();
                     }
                     partStart = System.nanoTime();
                 }
                 load.progress(batches.progress());
             }
-            isolator.flush();
-            if (waiting != null) {
-                writingWaiters = true;
+            isolator.finish();
+if (waiting != null) { writingWaiters = true;
                 waiting.write(isolator, load.tally(), () -> load.progress(1));
             }
             load.converted(batches.busyNanos());

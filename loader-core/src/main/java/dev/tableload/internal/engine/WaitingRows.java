@@ -109,7 +109,7 @@ final class WaitingRows implements AutoCloseable {
             }
         });
         send.run();
-        isolator.flush();
+        isolator.finish();
         Arrays.stream(setAside, 0, records)
                 .filter(offset -> offset >= 0)
                 .forEach(offset -> tally.add(cursor.at(offset).reject()));

@@ -206,12 +206,10 @@ public record Loads(LedgerSchema schema, Session session) {
 
     /** Marks an unfinished load as running again. It waits for a commit that is still on its way. */
     public void revive(long id) {
-        patiently(() -> Sql.update(
-                session,
-                "UPDATE " + loads()
-                        + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
-                id));
-    }
+patiently(() -> Sql.update(session, "UPDATE " + loads() + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'", id));
+// One that failed before its first commit kept its rejects to show why, and will find them again.
+Sql.update(session, "DELETE FROM " + schema.table("rejects") + " WHERE load_id IN (SELECT id FROM " + loads() + " WHERE id = ? AND rows_committed = 0)", id);
+}
 
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
@@ -242,11 +240,9 @@ public record Loads(LedgerSchema schema, Session session) {
         }
     }
 
-    public Progress progress(long id) {
-        return Sql.list(
-                        session,
-                        "SELECT * FROM " + loads() + " WHERE id = ?",
-                        row -> new Progress(
+    /** What is committed. */
+public Progress progress(long id) {
+return Sql.list(session, "SELECT * FROM " + loads() + " WHERE id = ?", row -> row.getLong("rows_committed") == 0 ? Progress.NONE : new Progress(
                                 counts(row),
                                 row.getLong("rows_updated"),
                                 row.getLong("rows_unchanged"),

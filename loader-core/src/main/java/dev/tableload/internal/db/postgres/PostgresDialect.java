@@ -198,7 +198,9 @@ public final class PostgresDialect implements Dialect {
         return "CAST(? AS jsonb)";
     }
 
-    @Override
+    @Override public String renewSavepoint(String name) { return "RELEASE SAVEPOINT " + name + "; SAVEPOINT " + name; }
+
+@Override
     public boolean checksEachRow() {
         return false;
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,7 @@ public abstract class LoadMigration extends BaseJavaMigration {
 
     @Override
     public final Integer getChecksum() {
-        try (var in = new java.util.zip.CheckedInputStream(open(), new CRC32())) {
+        try (var in = new CheckedInputStream(open(), new CRC32())) {
             in.transferTo(OutputStream.nullOutputStream());
             return (int) in.getChecksum().getValue();
         } catch (Exception e) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import de.siegmar.fastcsv.reader.CsvReader;
 import dev.tableload.report.Counts;
 import dev.tableload.report.Ledger;
 import dev.tableload.report.LoadListener;
@@ -186,7 +187,7 @@ class LedgerContractTest extends Contract {
                         + "20,1,ok\n=21,1,a,b\n"));
         StringWriter out = new StringWriter();
         assertThat(loader.ledger().export(ALL, out)).isEqualTo(values.size() + 1);
-        assertThat(de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(out.toString()).stream()
+        assertThat(CsvReader.builder().ofCsvRecord(out.toString()).stream()
                         .flatMap(record -> record.getFields().stream()))
                 .noneMatch(cell -> cell.matches("(?s)([=+@\t]|-\\D).*"));
         assertThat(loader.ledger().fixFrom(file("same.csv", out.toString()))).isZero();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
@@ -291,7 +292,7 @@ class LoadContractTest extends Contract {
     @Test
     void aCallersDataSourceIsUsedAndLeftOpen() {
         sql("CREATE TABLE t (id int, v int)");
-        try (var pool = new com.zaxxer.hikari.HikariDataSource()) {
+        try (var pool = new HikariDataSource()) {
             pool.setJdbcUrl(db.url());
             pool.setAutoCommit(false);
             pool.setMaximumPoolSize(2);

@@ -197,15 +197,19 @@ class PostgresTest extends OnDatabase {
         assertThat(db.rows("SELECT n FROM t ORDER BY n")).containsExactly("1", "2", "3", "11", "12", "13", "14");
     }
 
-    @Test void aReconnectBeforeTheFirstCommitCountsAndKeepsEachRejectOnce() {
-db.run("CREATE SEQUENCE once", "CREATE TABLE t (n int, v int)", "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF nextval('once') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF; RETURN NEW; END $$");
-load(csv("t", "n\n0\n"));
-db.run("CREATE TRIGGER f BEFORE INSERT ON tableload.rejects FOR EACH ROW EXECUTE FUNCTION f()");
-assertThat(load(csv("t", "n\n1\nx\n3\n").resumable(true)).counts()).isEqualTo(new Counts(3, 2, 0, 0, 1));
-assertThat(rejects()).containsExactly("3|invalid");
-}
+    @Test
+    void aReconnectBeforeTheFirstCommitCountsAndKeepsEachRejectOnce() {
+        db.run(
+                "CREATE SEQUENCE once",
+                "CREATE TABLE t (n int, v int)",
+                "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF nextval('once') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF; RETURN NEW; END $$");
+        load(csv("t", "n\n0\n"));
+        db.run("CREATE TRIGGER f BEFORE INSERT ON tableload.rejects FOR EACH ROW EXECUTE FUNCTION f()");
+        assertThat(load(csv("t", "n\n1\nx\n3\n").resumable(true)).counts()).isEqualTo(new Counts(3, 2, 0, 0, 1));
+        assertThat(rejects()).containsExactly("3|invalid");
+    }
 
-@Test
+    @Test
     void aReplaceReachesNoOtherTableThroughPartitionsViewsOrInheritance() {
         sql(
                 "CREATE TABLE whole (id int PRIMARY KEY) PARTITION BY HASH (id); CREATE TABLE part PARTITION OF whole FOR VALUES WITH (MODULUS 1, REMAINDER 0); CREATE TABLE kid (id int REFERENCES part ON DELETE CASCADE); "

@@ -6,11 +6,12 @@ import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SpellingTest extends WithoutDatabase {
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvFileSource(resources = "spellings.txt", delimiter = '¦', quoteCharacter = '§')
+    @CsvFileSource(resources = "spellings.txt", delimiter = '¦', quoteCharacter = '§')
     void eachSpellingIsReadOrRejected(String type, String written, String expected) {
         assertThat(read(csv("v: '" + type + "'", "v\n\"" + written.replace("\"", "\"\"") + "\"\n")
                         .decimal('.')))

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import javax.management.JMX;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -258,7 +259,7 @@ class StepsTest extends WithoutDatabase {
 
                         @Override
                         public void progress(String table, Counts counts, double done) {
-                            RunningLoadMXBean load = javax.management.JMX.newMXBeanProxy(
+                            RunningLoadMXBean load = JMX.newMXBeanProxy(
                                     server,
                                     server.queryNames(loads, null).iterator().next(),
                                     RunningLoadMXBean.class);

@@ -30,10 +30,13 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "Runs of each contender; the median counts. Default: ${DEFAULT-VALUE}.")
     int runs = 3;
 
-    @Option(names = "--patience", description = "A race whose first round takes more seconds than this is run only once. Default: ${DEFAULT-VALUE}.")
-int patience = 16;
+    @Option(
+            names = "--patience",
+            description =
+                    "A race whose first round takes more seconds than this is run only once. Default: ${DEFAULT-VALUE}.")
+    int patience = 16;
 
-@Option(names = "--only", description = "A regular expression for the races to run.")
+    @Option(names = "--only", description = "A regular expression for the races to run.")
     String only = "";
 
     @Option(names = "--chart", description = "An SVG file to draw the ratios in.")

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
 
 /** The races on files of orders, which have the targets. */
 record OrderRaces(Track track) {
@@ -215,8 +216,7 @@ record OrderRaces(Track track) {
                         "fastexcel alone",
                         () -> {},
                         () -> {
-                            try (var workbook = new org.dhatim.fastexcel.reader.ReadableWorkbook(
-                                            data.file().toFile());
+                            try (var workbook = new ReadableWorkbook(data.file().toFile());
                                     var all = workbook.getFirstSheet().openStream()) {
                                 Track.expect(String.valueOf(all.count()), String.valueOf(rows + 1));
                             }

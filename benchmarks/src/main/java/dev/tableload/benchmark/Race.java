@@ -1,6 +1,7 @@
 package dev.tableload.benchmark;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +28,16 @@ record Race(double target, List<Contender> contenders) {
      */
     record Contender(String name, Action before, Action timed, Action check, boolean once) {}
 
-    private double firstRound(Map<String, List<Double>> times) { return contenders.stream().filter(contender -> !contender.once).mapToDouble(contender -> requireNonNull(times.get(contender.name)).get(0)).sum(); }
+    private double firstRound(Map<String, List<Double>> times) {
+        return contenders.stream()
+                .filter(contender -> !contender.once)
+                .mapToDouble(
+                        contender -> requireNonNull(times.get(contender.name)).get(0))
+                .sum();
+    }
 
-/** The median seconds of each contender. A race whose first round takes {@code patience} seconds has only that one. */
-Map<String, Double> run(int runs, int patience) throws Exception {
+    /** The median seconds of each contender. A race whose first round takes {@code patience} seconds has only that one. */
+    Map<String, Double> run(int runs, int patience) throws Exception {
         Map<String, List<Double>> times = new LinkedHashMap<>();
         for (int run = 0; run < runs && (run != 1 || firstRound(times) < patience); run++) {
             for (Contender contender : contenders) {

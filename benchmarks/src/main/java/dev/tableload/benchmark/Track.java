@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The servers, the files and the command line that races share. */
 final class Track implements AutoCloseable {
@@ -217,6 +218,6 @@ final class Track implements AutoCloseable {
     @Override
     public void close() {
         cluster.close();
-        org.apache.commons.io.FileUtils.deleteQuietly(folder.toFile());
+        FileUtils.deleteQuietly(folder.toFile());
     }
 }

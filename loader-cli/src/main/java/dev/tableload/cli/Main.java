@@ -55,7 +55,7 @@ public final class Main {
     public static void main(String[] arguments) {
         // The drivers would log a URL that they cannot read, with its password.
         System.setProperty("java.util.logging.config.class", NoLogging.class.getName());
-        
+
         Terminal terminal = Terminal.ofProcess();
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(terminal, exit)));

@@ -4,6 +4,7 @@ import dev.tableload.row.LoadException;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.function.Function;
@@ -16,7 +17,7 @@ final class OutputFile {
         Path part = file.resolveSibling(file.getFileName() + ".part");
         try {
             // A device or a pipe must be written to, and never replaced.
-            boolean special = Files.exists(file) && !Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS);
+            boolean special = Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
             T result;
             try (Writer out = Files.newBufferedWriter(special ? file : part)) {
                 result = content.apply(out);

@@ -1,22 +1,16 @@
 package dev.tableload.cli;
 
-import dev.tableload.Loader;
-import dev.tableload.schema.DataType;
-import dev.tableload.schema.EntityDef;
-import dev.tableload.schema.FieldDef;
-import dev.tableload.schema.SchemaDef;
-import dev.tableload.spec.LoadSpec;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.util.Arrays;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -27,8 +21,6 @@ public final class Rehearsal {
             "(dev/tableload|org/postgresql/(?!jdbc2|xa|osgi|sspi|replication)|org/mariadb/jdbc/(?!plugin/credential|pool)).*\\.class");
 
     private Rehearsal() {}
-
-    
 
     /** Takes a folder for its files. */
     public static void main(String[] arguments) throws IOException {
@@ -53,11 +45,11 @@ public final class Rehearsal {
                 List.of("load", "--help"))) {
             Main.run(terminal, command.toArray(String[]::new));
         }
-        new java.util.GregorianCalendar(TimeZone.getDefault(), Locale.getDefault()).getTimeInMillis();
+        new GregorianCalendar(TimeZone.getDefault(), Locale.getDefault()).getTimeInMillis();
         // No server is at hand to rehearse with. This stand-in only hangs up, and the drivers' other classes are just
         // named.
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Thread hangUp = new Thread(new java.util.concurrent.FutureTask<>(() -> {
+            Thread hangUp = new Thread(new FutureTask<>(() -> {
                 server.accept().close();
                 return true;
             }));

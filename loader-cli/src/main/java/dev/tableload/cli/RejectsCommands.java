@@ -132,18 +132,7 @@ final class RejectsCommands {
         output.print(
                 terminal,
                 List.of("count", "column", "code", "reason", "examples"),
-                reasons.stream()
-                        .map(r -> Output.object(
-                                "count",
-                                r.count(),
-                                "column",
-                                r.column(),
-                                "code",
-                                r.code(),
-                                "reason",
-                                r.reason(),
-                                "examples",
-                                r.examples())));
+                reasons.stream().map(Summary::json));
     }
 
     @Command(name = "show", description = "Show one reject, with the faulty fields marked.")

@@ -139,19 +139,7 @@ record Summary(Terminal terminal, String database, String repeated) {
                 "changes",
                 changesJson(report.changes()),
                 "reasons",
-                report.reasons().stream()
-                        .map(r -> Output.object(
-                                "column",
-                                r.column(),
-                                "code",
-                                r.code(),
-                                "reason",
-                                r.reason(),
-                                "count",
-                                r.count(),
-                                "examples",
-                                r.examples()))
-                        .toList(),
+                report.reasons().stream().map(Summary::json).toList(),
                 "notes",
                 report.notes(),
                 "warnings",
@@ -172,6 +160,20 @@ record Summary(Terminal terminal, String database, String repeated) {
                 "loads",
                 reports.stream().map(report -> json(report, database, null)).toList());
         return json;
+    }
+
+    static Map<String, @Nullable Object> json(Reason reason) {
+        return Output.object(
+                "column",
+                reason.column(),
+                "code",
+                reason.code(),
+                "reason",
+                reason.reason(),
+                "count",
+                reason.count(),
+                "examples",
+                reason.examples());
     }
 
     static Map<String, @Nullable Object> json(Counts counts) {

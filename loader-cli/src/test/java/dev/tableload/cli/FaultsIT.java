@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -263,7 +264,7 @@ class FaultsIT extends Processes {
                     .contains("100 inserted, 19,800 updated");
         } finally {
             bouncer.process().destroyForcibly().waitFor();
-            org.apache.commons.io.FileUtils.deleteQuietly(home.toFile());
+            FileUtils.deleteQuietly(home.toFile());
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,7 +42,7 @@ class ManualIT extends Processes {
     @ParameterizedTest
     @MethodSource("pages")
     void aPageIsTrue(String page) throws Exception {
-        org.apache.commons.io.FileUtils.copyDirectory(
+        FileUtils.copyDirectory(
                 ROOT.resolve("schemas").toFile(), folder.resolve("schemas").toFile());
         Files.createSymbolicLink(folder.resolve("bin"), ROOT.resolve("bin"));
         Files.createSymbolicLink(folder.resolve("loader-cli"), ROOT.resolve("loader-cli"));

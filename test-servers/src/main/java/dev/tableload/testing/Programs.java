@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -86,7 +87,7 @@ public final class Programs {
     public static void await(String what, BooleanSupplier condition) {
         for (long deadline = System.nanoTime() + 60_000_000_000L;
                 !condition.getAsBoolean();
-                java.util.concurrent.locks.LockSupport.parkNanos(10_000_000)) {
+                LockSupport.parkNanos(10_000_000)) {
             if (System.nanoTime() > deadline) {
                 throw new IllegalStateException("gave up waiting for " + what);
             }

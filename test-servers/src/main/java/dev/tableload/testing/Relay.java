@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** Stands between a client and a server on this machine, to delay what passes or to cut the line at a chosen moment. */
@@ -75,7 +77,7 @@ public final class Relay implements AutoCloseable {
             try (to) {
                 for (Packet packet = line.take(); ; packet = line.take()) {
                     while (System.nanoTime() < packet.due) {
-                        java.util.concurrent.locks.LockSupport.parkNanos(packet.due - System.nanoTime());
+                        LockSupport.parkNanos(packet.due - System.nanoTime());
                     }
                     if (packet.bytes.length == 0) {
                         return true;
@@ -88,7 +90,7 @@ public final class Relay implements AutoCloseable {
 
     /** Each thread ends with the exception of a closed socket. */
     private static void start(Callable<Boolean> work) {
-        Thread thread = new Thread(new java.util.concurrent.FutureTask<>(work));
+        Thread thread = new Thread(new FutureTask<>(work));
         thread.setDaemon(true);
         thread.start();
     }

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberOutput;
 
 /**
  * One column of a batch, in primitive arrays. What {@code values} holds depends on the type: the number, its bits,
@@ -196,8 +197,7 @@ public final class Vector {
             case BOOLEAN -> value != 0;
             case BYTE, SHORT, INT, LONG -> value;
             // By way of its digits, so that the float 0.1 equals the number 0.1.
-            case FLOAT ->
-                Double.valueOf(tools.jackson.core.io.NumberOutput.toString(Float.intBitsToFloat((int) value), true));
+            case FLOAT -> Double.valueOf(NumberOutput.toString(Float.intBitsToFloat((int) value), true));
             case DOUBLE -> Double.longBitsToDouble(value);
             case BIG_DECIMAL, BIG_INTEGER ->
                 extra[row] == BIG ? objects[row] : BigDecimal.valueOf(value, (int) extra[row]);

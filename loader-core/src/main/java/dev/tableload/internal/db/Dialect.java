@@ -113,9 +113,11 @@ public interface Dialect {
     }
 
     /** Ends a savepoint and sets it anew, in one round trip. Most databases just replace one of the same name. */
-default String renewSavepoint(String name) { return "SAVEPOINT " + name; }
+    default String renewSavepoint(String name) {
+        return "SAVEPOINT " + name;
+    }
 
-/** Whether foreign keys are checked after each row, not at the end of the statement. */
+    /** Whether foreign keys are checked after each row, not at the end of the statement. */
     default boolean checksEachRow() {
         return true;
     }

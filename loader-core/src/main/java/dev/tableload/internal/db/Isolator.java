@@ -3,11 +3,13 @@ package dev.tableload.internal.db;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -30,6 +32,9 @@ public final class Isolator {
 
         void counted(Written written);
 
+        /** A row is about to be rejected, and there is time to prepare its record. */
+        void expectReject(Batch batch, int row);
+
         /** A row names a parent of its own table that is not there yet; it and all later rows are still live, and unwritten. */
         void awaitsParent(Batch batch, int row);
     }
@@ -45,11 +50,15 @@ public final class Isolator {
     private final List<Batch> window = new ArrayList<>();
     private Written pending = new Written();
     private @Nullable Screen screen;
+    private Runnable meanwhile = () -> {};
     private boolean screenSought;
     private boolean parentsMayFollow;
     private boolean waiting;
-/** Whether the last attempt's savepoint is still to be released, which is done together with setting the next. */
-private boolean hasSavepoint;
+    /** Whether the last attempt's savepoint is still to be released, which is done together with setting the next. */
+    private boolean hasSavepoint;
+    /** Whether nothing that must stay has been written since it was set, so that it serves the next attempt too. */
+    private boolean savepointIsCurrent;
+
     private long held;
     private int windowBatches = 2;
     private volatile int distrust;
@@ -112,7 +121,9 @@ private boolean hasSavepoint;
         window.add(batch);
         held += batch.footprint();
         try {
-            if (window.size() == 1) { beginAttempt(); }
+            if (window.size() == 1) {
+                beginAttempt();
+            }
             send(batch, batch.liveRows(), pending, false);
         } catch (RuntimeException e) {
             retryWindow(e);
@@ -125,14 +136,17 @@ private boolean hasSavepoint;
     }
 
     /** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
-public void finish() {
-flush();
-if (hasSavepoint) { Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT); }
-hasSavepoint = false;
-}
+    public void finish() {
+        flush();
+        if (hasSavepoint) {
+            Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT);
+        }
+        hasSavepoint = false;
+        savepointIsCurrent = false;
+    }
 
-/** Settles every batch that has been added. */
-public void flush() {
+    /** Settles every batch that has been added. */
+    public void flush() {
         if (window.isEmpty()) {
             return;
         }
@@ -142,7 +156,14 @@ public void flush() {
             retryWindow(e);
             return;
         }
-        takeWindow().forEach(outcome::settled);
+        takeWindow().forEach(this::settle);
+    }
+
+    private void settle(Batch batch) {
+        if (screen != null) {
+            screen.landed(batch);
+        }
+        outcome.settled(batch);
     }
 
     private List<Batch> takeWindow() {
@@ -175,7 +196,7 @@ public void flush() {
             }
             bisect(batch, left);
         }
-        outcome.settled(batch);
+        settle(batch);
     }
 
     /** Adds a circle's rows one by one, refusing those with a fault of their own. Gives those still without a parent. */
@@ -207,10 +228,18 @@ public void flush() {
             BitSet named = new BitSet();
             verdicts.forEach(verdict -> named.set(verdict.row()));
             boolean waits = verdicts.stream().anyMatch(verdict -> mayWait(verdict.refusal()));
+            List<Problem> problems = new ArrayList<>();
+            // The rejects are put into words while the server is busy with the other rows.
+            meanwhile = () -> verdicts.forEach(verdict -> {
+                problems.add(verdict.refusal().problem(target, batch, verdict.row()));
+                outcome.expectReject(batch, verdict.row());
+            });
             boolean landed = !waits && attempt(batch, Rows.where(rows, row -> !named.get(row)), false) == null;
-            for (Screen.Verdict verdict : verdicts) {
+            runMeanwhile();
+            for (int i = 0; i < verdicts.size(); i++) {
+                Screen.Verdict verdict = verdicts.get(i);
                 if (landed || (verdict.certain() && !mayWait(verdict.refusal()))) {
-                    batch.reject(verdict.row(), verdict.refusal().problem(target, batch, verdict.row()));
+                    batch.reject(verdict.row(), problems.get(i));
                 }
             }
             if (!landed) {
@@ -224,7 +253,7 @@ public void flush() {
         if (waiting) {
             outcome.awaitsParent(batch, stop);
         } else {
-            outcome.settled(batch);
+            settle(batch);
         }
     }
 
@@ -240,10 +269,17 @@ public void flush() {
         if (mustScreen) {
             return active.judge(batch, rows);
         }
-        // A check may itself fail on a value, by dividing by zero for one; bisection then finds the row.
-        List<Screen.Verdict> verdicts = new ArrayList<>();
-        Sql.attempt(session, () -> verdicts.addAll(active.judge(batch, rows)));
-        return verdicts;
+        beginAttempt();
+        try {
+            return active.judge(batch, rows);
+        } catch (Sql.Failure e) {
+            if (Sql.isConnectionLoss(e)) {
+                throw e;
+            }
+            // A check may itself fail on a value, by dividing by zero for one; bisection then finds the row.
+            Sql.execute(session, "ROLLBACK TO SAVEPOINT " + SAVEPOINT);
+            return List.of();
+        }
     }
 
     /**
@@ -287,8 +323,9 @@ public void flush() {
         }
         try {
             Written written = new Written();
-beginAttempt();
+            beginAttempt();
             send(batch, rows, written, together);
+            runMeanwhile();
             commitAttempt(written);
             return null;
         } catch (RuntimeException e) {
@@ -304,13 +341,23 @@ beginAttempt();
         }
     }
 
-    private void beginAttempt() {
-Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
-hasSavepoint = true;
-}
+    private void runMeanwhile() {
+        Runnable work = meanwhile;
+        meanwhile = () -> {};
+        work.run();
+    }
 
-private void commitAttempt(Written written) {
-writer.finish(written);
+    private void beginAttempt() {
+        if (!savepointIsCurrent) {
+            Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
+        }
+        hasSavepoint = true;
+        savepointIsCurrent = true;
+    }
+
+    private void commitAttempt(Written written) {
+        writer.finish(written);
+        savepointIsCurrent = false;
         outcome.counted(written);
         for (Written.Entry row : written.unstored) {
             if (row.problem() == null) {
@@ -319,8 +366,11 @@ writer.finish(written);
                 row.batch().reject(row.row(), row.problem());
             }
         }
-        written.existing.forEach(row ->
-                Arrays.stream(target.vectors(row.batch())).forEach(vector -> vector.forgetNewOnlyFill(row.row())));
+        for (Map.Entry<Batch, int[]> found : written.existing) {
+            Arrays.stream(target.vectors(found.getKey()))
+                    .filter(vector -> vector.marked)
+                    .forEach(vector -> Arrays.stream(found.getValue()).forEach(vector::forgetNewOnlyFill));
+        }
     }
 
     /** Rolls back to the savepoint, if the error is some row's own fault; any other error fails the load. */

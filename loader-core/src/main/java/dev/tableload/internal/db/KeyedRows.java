@@ -27,12 +27,14 @@ public class KeyedRows {
     protected final Target target;
     private final List<Integer> key;
     private final String whereKey;
+    private final int[] updatable;
 
     public KeyedRows(Session session, Dialect dialect, Target target) {
         this.session = session;
         this.dialect = dialect;
         this.target = target;
         this.key = target.keyPlaces();
+        this.updatable = target.updatable().stream().mapToInt(Integer::intValue).toArray();
         this.whereKey = key.stream()
                 .map(target.columns()::get)
                 .map(column -> column.sql() + " = " + dialect.placeholder(column))
@@ -120,9 +122,9 @@ public class KeyedRows {
 
     /** One action for each updatable column. Defaults are for new rows: here a missing value clears or keeps. */
     protected final String actions(Vector[] vectors, int row) {
-        char[] actions = new char[target.updatable().size()];
+        char[] actions = new char[updatable.length];
         for (int i = 0; i < actions.length; i++) {
-            Vector vector = vectors[target.updatable().get(i)];
+            Vector vector = vectors[updatable[i]];
             actions[i] = vector.state(row) == Vector.ABSENT || vector.keepsStored(row)
                     ? KEEP
                     : vector.isNewOnly(row) ? CLEAR : TAKE;

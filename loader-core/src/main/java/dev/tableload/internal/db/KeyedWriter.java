@@ -6,6 +6,7 @@ import dev.tableload.internal.step.Completion;
 import dev.tableload.spec.Mode;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 
 /** Skip and upsert: inserts the rows whose key is new, and skips or updates the others, as if one at a time. */
 final class KeyedWriter implements RowWriter {
@@ -139,9 +140,7 @@ final class KeyedWriter implements RowWriter {
                 stored.update(batch, rows, written);
             }
             written.unchanged += rows.length - (written.updated + written.unstored.size() - before);
-            for (int row : rows) {
-                written.existing.add(new Written.Entry(batch, row, null));
-            }
+            written.existing.add(Map.entry(batch, rows));
         }
     }
 

@@ -14,4 +14,7 @@ public interface Screen {
 
     /** The verdicts, in file order. */
     List<Verdict> judge(Batch batch, int[] rows);
+
+    /** Learns of a batch's live rows, which are now in the table. */
+    void landed(Batch batch);
 }

@@ -3,9 +3,14 @@ package dev.tableload.internal.db;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -39,7 +44,7 @@ public final class Sql {
         return statement -> {
             for (int i = 0; i < values.length; i++) {
                 if (values[i] instanceof Instant instant) {
-                    statement.setTimestamp(i + 1, java.sql.Timestamp.from(instant), utc());
+                    statement.setTimestamp(i + 1, Timestamp.from(instant), utc());
                 } else {
                     statement.setObject(i + 1, values[i]);
                 }
@@ -48,12 +53,12 @@ public final class Sql {
     }
 
     public static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
-        java.sql.Timestamp stamp = row.getTimestamp(column, utc());
+        Timestamp stamp = row.getTimestamp(column, utc());
         return stamp == null ? null : stamp.toInstant();
     }
 
-    private static java.util.Calendar utc() {
-        return new java.util.GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+    private static Calendar utc() {
+        return new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
     }
 
     public static int update(Session session, String sql, @Nullable Object... values) {
@@ -156,8 +161,8 @@ public final class Sql {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException sql
                     && (String.valueOf(sql.getSQLState()).matches("08...|57P0[123]")
-                            || sql instanceof java.sql.SQLNonTransientConnectionException
-                            || sql instanceof java.sql.SQLTransientConnectionException)) {
+                            || sql instanceof SQLNonTransientConnectionException
+                            || sql instanceof SQLTransientConnectionException)) {
                 return true;
             }
         }

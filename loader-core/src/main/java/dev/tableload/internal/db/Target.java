@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.spec.Mode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,15 @@ public record Target(
 
     /** The places of columns among those supplied, or null if one is not. */
     public @Nullable List<Integer> places(List<String> names) {
-        List<String> supplied = columns.stream().map(Column::name).toList();
-        return supplied.containsAll(names)
-                ? names.stream().map(supplied::indexOf).toList()
-                : null;
+        List<Integer> places = new ArrayList<>();
+        for (String name : names) {
+            int place = 0;
+            while (place < columns.size() && !columns.get(place).name().equals(name)) {
+                place++;
+            }
+            places.add(place);
+        }
+        return places.contains(columns.size()) ? null : places;
     }
 
     public Vector[] vectors(Batch batch, List<Integer> places) {

@@ -4,6 +4,7 @@ import dev.tableload.internal.convert.Batch;
 import dev.tableload.row.Problem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the database reported for the rows of one attempt. It counts only if the whole attempt succeeds. */
@@ -21,5 +22,5 @@ public final class Written {
     /** Rows that were refused or, if they have no problem, skipped. */
     public final List<Entry> unstored = new ArrayList<>();
     /** Rows that an upsert found in the table. */
-    public final List<Entry> existing = new ArrayList<>();
+    public final List<Map.Entry<Batch, int[]>> existing = new ArrayList<>();
 }

@@ -25,6 +25,7 @@ import dev.tableload.schema.EntityDef;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.Step;
 import java.sql.Connection;
+import java.sql.SQLTransactionRollbackException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -208,7 +209,7 @@ final class Attempt implements AutoCloseable {
                     .toList());
         } catch (Sql.Failure e) {
             // Where waiting for a key takes a shared lock, two that waited for the same one end in a deadlock.
-            throw setting.borrowed == null && Sql.cause(e) instanceof java.sql.SQLTransactionRollbackException
+            throw setting.borrowed == null && Sql.cause(e) instanceof SQLTransactionRollbackException
                     ? new Again(keepIndexes)
                     : e;
         }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -97,7 +98,7 @@ public final class Engine {
                         || setting.listener().cancelled()) {
                     throw ledger.database().failure(e);
                 }
-                java.util.concurrent.locks.LockSupport.parkNanos(250_000_000);
+                LockSupport.parkNanos(250_000_000);
             }
         }
     }

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,7 @@ final class Pipeline implements AutoCloseable {
 
     private final Plan plan;
     private final Consumer<Batch> prepare;
-    private final java.util.function.IntSupplier batchBytes;
+    private final IntSupplier batchBytes;
     private final RecordReader reader;
     private final Object reading = new Object();
     private final Deque<Ticket> ahead = new ArrayDeque<>();
@@ -53,7 +54,7 @@ final class Pipeline implements AutoCloseable {
     private volatile boolean ended;
 
     /** The first {@code resumeAt} records are not given; they only pass through the stateful stages again. */
-    Pipeline(Plan plan, Consumer<Batch> prepare, java.util.function.IntSupplier batchBytes, long resumeAt) {
+    Pipeline(Plan plan, Consumer<Batch> prepare, IntSupplier batchBytes, long resumeAt) {
         this.plan = plan;
         this.prepare = prepare;
         this.batchBytes = batchBytes;
@@ -206,7 +207,7 @@ final class Pipeline implements AutoCloseable {
 
     /** Takes back a batch that is done with, unless a huge record has bloated it. */
     void recycle(Batch batch) {
-        if (batch.records.bytes.array.length <= 8 * BATCH_BYTES) {
+        if (batch.records.bytes.array.length <= 10 * BATCH_BYTES) {
             free.addFirst(batch);
         }
     }

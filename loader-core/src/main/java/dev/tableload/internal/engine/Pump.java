@@ -59,7 +59,7 @@ final class Pump implements Isolator.Outcome {
         try (Pipeline batches = new Pipeline(
                 plan,
                 batch -> prepare(plan, batch, isolator::prepare),
-                () -> (isolator.wantsLargeBatches() ? 4 : 1) * Pipeline.BATCH_BYTES,
+                () -> (isolator.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
                 resumeAt)) {
             pipeline = batches;
             long partStart = System.nanoTime();
@@ -67,7 +67,7 @@ final class Pump implements Isolator.Outcome {
                 write(batch, eachBatch);
                 if (commitPart != null && (eachBatch || System.nanoTime() - partStart > PART_NANOS)) {
                     isolator.finish();
-if (waiting == null) {
+                    if (waiting == null) {
                         commitPart.run();
                     }
                     partStart = System.nanoTime();
@@ -75,7 +75,8 @@ if (waiting == null) {
                 load.progress(batches.progress());
             }
             isolator.finish();
-if (waiting != null) { writingWaiters = true;
+            if (waiting != null) {
+                writingWaiters = true;
                 waiting.write(isolator, load.tally(), () -> load.progress(1));
             }
             load.converted(batches.busyNanos());
@@ -110,6 +111,11 @@ if (waiting != null) { writingWaiters = true;
         if (pipeline != null) {
             pipeline.recycle(batch);
         }
+    }
+
+    @Override
+    public void expectReject(Batch batch, int row) {
+        batch.described.put(row, plan.describe(batch, row));
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what becomes of a load's records, and holds those that were set aside until the ledger takes them. */
@@ -82,7 +83,7 @@ final class Tally implements AutoCloseable {
     }
 
     /** Accounts for a batch's rows, except the live ones from {@code unwritten} on. Those set aside go to {@code sink}. */
-    void settle(Plan plan, Batch batch, int unwritten, java.util.function.ObjIntConsumer<StoredReject> sink) {
+    void settle(Plan plan, Batch batch, int unwritten, ObjIntConsumer<StoredReject> sink) {
         for (int row = 0; batch.setAside > 0 && row < batch.size(); row++) {
             if (!batch.isLive(row)) {
                 List<Problem> problems = batch.problems(row);

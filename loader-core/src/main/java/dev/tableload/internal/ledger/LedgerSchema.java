@@ -10,6 +10,7 @@ import dev.tableload.row.LoadException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -99,7 +100,7 @@ public final class LedgerSchema {
                                     + "; have that schema created for this user, or name another with --ledger-schema",
                             e);
                 }
-                java.util.concurrent.locks.LockSupport.parkNanos(attempt * 200_000_000L);
+                LockSupport.parkNanos(attempt * 200_000_000L);
             }
         }
     }

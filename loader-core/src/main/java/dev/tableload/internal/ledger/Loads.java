@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -206,10 +207,18 @@ public record Loads(LedgerSchema schema, Session session) {
 
     /** Marks an unfinished load as running again. It waits for a commit that is still on its way. */
     public void revive(long id) {
-patiently(() -> Sql.update(session, "UPDATE " + loads() + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'", id));
-// One that failed before its first commit kept its rejects to show why, and will find them again.
-Sql.update(session, "DELETE FROM " + schema.table("rejects") + " WHERE load_id IN (SELECT id FROM " + loads() + " WHERE id = ? AND rows_committed = 0)", id);
-}
+        patiently(() -> Sql.update(
+                session,
+                "UPDATE " + loads()
+                        + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
+                id));
+        // One that failed before its first commit kept its rejects to show why, and will find them again.
+        Sql.update(
+                session,
+                "DELETE FROM " + schema.table("rejects") + " WHERE load_id IN (SELECT id FROM " + loads()
+                        + " WHERE id = ? AND rows_committed = 0)",
+                id);
+    }
 
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
@@ -241,13 +250,18 @@ Sql.update(session, "DELETE FROM " + schema.table("rejects") + " WHERE load_id I
     }
 
     /** What is committed. */
-public Progress progress(long id) {
-return Sql.list(session, "SELECT * FROM " + loads() + " WHERE id = ?", row -> row.getLong("rows_committed") == 0 ? Progress.NONE : new Progress(
-                                counts(row),
-                                row.getLong("rows_updated"),
-                                row.getLong("rows_unchanged"),
-                                row.getLong("rows_committed"),
-                                changes(row)),
+    public Progress progress(long id) {
+        return Sql.list(
+                        session,
+                        "SELECT * FROM " + loads() + " WHERE id = ?",
+                        row -> row.getLong("rows_committed") == 0
+                                ? Progress.NONE
+                                : new Progress(
+                                        counts(row),
+                                        row.getLong("rows_updated"),
+                                        row.getLong("rows_unchanged"),
+                                        row.getLong("rows_committed"),
+                                        changes(row)),
                         id)
                 .get(0);
     }
@@ -304,7 +318,7 @@ return Sql.list(session, "SELECT * FROM " + loads() + " WHERE id = ?", row -> ro
         Sql.attempt(session, () -> {
             List<Long> suspects = unheld.get();
             if (!suspects.isEmpty()) {
-                java.util.concurrent.locks.LockSupport.parkNanos(150_000_000);
+                LockSupport.parkNanos(150_000_000);
                 unheld.get().stream()
                         .filter(suspects::contains)
                         .forEach(id -> Sql.update(

@@ -105,7 +105,7 @@ public final class Plan {
                 requireNonNullElse(spec.writing().batchRows(), Integer.MAX_VALUE),
                 Math.max(
                         1,
-                        bytes
+                        Math.min(bytes, 3 << 19)
                                 / 4
                                 / Math.max(
                                         8,

@@ -86,7 +86,7 @@ final class CsvSources {
     private static Guess guess(Input input, Reading reading, Wanted wanted, CsvDialect dialect, long firstLine) {
         try (TextReader reader = new CsvReader(input, reading, dialect, false).from(firstLine)) {
             List<Header.Line> lines =
-                    Header.sample(input.name(), reader, new CsvSplitter(dialect, true, 0)::splitAll, 1 << 20);
+                    Header.sample(input.name(), reader, new CsvSplitter(dialect, true, 0)::splitAll, 0);
             Header header = Header.find(lines, reading, wanted);
             int width = header.names().size();
             long agreeing = lines.stream()

@@ -27,7 +27,8 @@ final class FixedWidthSources {
         FixedWidthSplitter lenient =
                 new FixedWidthSplitter(splitter.starts(), splitter.lengths(), Integer.MAX_VALUE, true);
         try (TextReader reader = new TextReader.Lines(input, reading).from(requireNonNullElse(reading.skip(), 0) + 1)) {
-            List<Header.Line> lines = Header.sample(input.name(), reader, lenient::splitAll, 1 << 20);
+            List<Header.Line> lines = Header.sample(
+                    input.name(), reader, lenient::splitAll, splitter.starts().size());
             Map<String, Object> settings =
                     Map.of("starts", splitter.starts(), "lengths", splitter.lengths(), "end", splitter.end());
             Header header =

@@ -51,14 +51,23 @@ record Header(
         }
     }
 
-    /** Splits the first records, however many fields they have. */
-    static List<Line> sample(String source, RecordReader reader, Consumer<Records> split, int bytes) {
+    /** Splits the first records, however many fields they have. A reader that gives fields itself needs room for them. */
+    static List<Line> sample(String source, RecordReader reader, Consumer<Records> split, int room) {
         List<Line> lines = new ArrayList<>();
-        Records records = new Records(Records.MAX_FIELDS);
+        Records records = new Records(room);
         long size = 0;
-        while (lines.size() < LOOK_AT + 10 && (size < bytes || lines.size() < 2) && reader.fill(records, 16, 1 << 14)) {
+        while (lines.size() < LOOK_AT + 10
+                && (size < 1 << 20 || lines.size() < 2)
+                && reader.fill(records, 16, 1 << 14)) {
             size += records.bytes.size;
             split.accept(records);
+            int widest = Math.min(
+                    Records.MAX_FIELDS,
+                    Arrays.stream(records.widths, 0, records.count).max().orElse(0));
+            if (widest > records.cells.length) {
+                records.cells = new long[widest][records.starts.length];
+                split.accept(records);
+            }
             for (int row = 0; row < records.count; row++) {
                 if (records.widths[row] > Records.MAX_FIELDS && lines.isEmpty()) {
                     throw tooWide(source, records.lines[row]);

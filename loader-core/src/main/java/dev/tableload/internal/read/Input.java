@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -157,7 +158,7 @@ public record Input(String name, Path file, @Nullable String entry) {
     }
 
     LoadException failure(IOException e) {
-        boolean damaged = packed() && !(e instanceof java.nio.file.FileSystemException);
+        boolean damaged = packed() && !(e instanceof FileSystemException);
         return damaged
                 ? new LoadException(
                         name + ": the archive is damaged or cut short ("

@@ -13,9 +13,11 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Splits a JSON object into the fields of its keys. A header such as {@code /address/city} reaches a nested value. */
@@ -114,7 +116,7 @@ final class JsonSplitter implements Splitter {
     /** Moves to the value that a JSON pointer names, if there is one. */
     static boolean seek(JsonParser parser, String pointer) {
         parser.nextToken();
-        for (var rest = tools.jackson.core.JsonPointer.compile(pointer); !rest.matches(); rest = rest.tail()) {
+        for (var rest = JsonPointer.compile(pointer); !rest.matches(); rest = rest.tail()) {
             boolean object = parser.currentToken() == JsonToken.START_OBJECT;
             if (!parser.currentToken().isStructStart()) {
                 return false;
@@ -164,7 +166,7 @@ final class JsonSplitter implements Splitter {
             // Encoding half a surrogate pair would silently give a question mark.
             if (all >= Character.MIN_SURROGATE
                     && string.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
-                throw new tools.jackson.core.exc.StreamReadException(parser, "a string has half of a surrogate pair");
+                throw new StreamReadException(parser, "a string has half of a surrogate pair");
             }
             text.append(string);
         }

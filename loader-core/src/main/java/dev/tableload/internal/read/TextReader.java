@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Buffers a text file for a subclass that finds where its records end. */
@@ -171,7 +172,7 @@ abstract class TextReader implements RecordReader {
     /** A second stream over the same text, from a place in the buffer. */
     final InputStream reopenAt(int place) throws IOException {
         InputStream in = input.text(stated).stream();
-        org.apache.commons.io.IOUtils.skipFully(in, discarded + place);
+        IOUtils.skipFully(in, discarded + place);
         return in;
     }
 

@@ -13,6 +13,7 @@ import dev.tableload.spec.Reading;
 import dev.tableload.spi.Format;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,7 +36,8 @@ record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) imp
                 throw Header.tooWide(name, 1);
             }
             if (fields.isEmpty()) {
-                Header header = Header.find(Header.sample(name, reader, records -> {}, 1 << 20), reading, wanted);
+                Header header =
+                        Header.find(Header.sample(name, reader, records -> {}, Records.MAX_FIELDS), reading, wanted);
                 Shape found = header.shape(name, reading, Set.of(), settings, List.of());
                 // A sheet's row ends at its last value, and its text cells have no quotes to go by.
                 Shape shape = new Shape(
@@ -109,7 +111,7 @@ record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) imp
         private static <T> T attempt(String name, Callable<T> work) {
             try {
                 return work.call();
-            } catch (java.nio.file.FileSystemException e) {
+            } catch (FileSystemException e) {
                 throw FileErrors.of(name, e);
             } catch (LoadException e) {
                 throw new LoadException(name + ": " + e.getMessage(), e);

@@ -29,8 +29,6 @@ class CsvReaderTest {
                 .list()
                 .ofSize(4)
                 .filter(row -> !String.join("", row).isBlank())
-                // FastCSV loses a record whose last value ends in CR when LF follows.
-                .filter(row -> !row.get(3).endsWith("\r"))
                 .list()
                 .ofMaxSize(12);
     }
@@ -47,8 +45,12 @@ class CsvReaderTest {
             @ForAll LineDelimiter lineEnd)
             throws IOException {
         StringWriter text = new StringWriter();
+        // FastCSV itself loses a record that has a CR in quotes and ends in a bare LF.
+        boolean keepsCr = !lineEnd.toString().equals("\n");
         try (CsvWriter out = CsvWriter.builder().lineDelimiter(lineEnd).build(text)) {
-            rows.forEach(out::writeRecord);
+            rows.forEach(row -> out.writeRecord(row.stream()
+                    .map(value -> keepsCr ? value : value.replace('\r', '\n'))
+                    .toList()));
         }
         List<String> expected = new ArrayList<>();
         for (CsvRecord record :

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -68,7 +69,7 @@ public final class ExcelFormat implements Format {
                         "the workbook has " + (strings >> 20)
                                 + " MiB of text, which needs a heap of four times that; give Java more (-Xmx), or save the sheet as CSV");
             }
-        } catch (java.util.zip.ZipException e) {
+        } catch (ZipException e) {
             throw new LoadException(
                     "this is not an .xlsx workbook, or it is cut short or has a password; save it again as .xlsx", e);
         }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import dev.tableload.Loader;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.schema.DataType;
@@ -32,6 +33,9 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
@@ -46,6 +50,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.xerial.snappy.Snappy;
 
 class FormatsTest {
     @TempDir
@@ -233,29 +238,25 @@ class FormatsTest {
                 .hasMessageContaining("damaged");
     }
 
-    private static final class Packing implements org.apache.parquet.compression.CompressionCodecFactory {
+    private static final class Packing implements CompressionCodecFactory {
         @Override
         public BytesInputCompressor getCompressor(CompressionCodecName codec) {
             return new BytesInputCompressor() {
                 @Override
-                public org.apache.parquet.bytes.BytesInput compress(org.apache.parquet.bytes.BytesInput page)
-                        throws IOException {
+                public BytesInput compress(BytesInput page) throws IOException {
                     ByteArrayOutputStream packed = new ByteArrayOutputStream();
                     try (OutputStream out = codec == CompressionCodecName.GZIP
                             ? new GZIPOutputStream(packed)
                             : codec == CompressionCodecName.LZ4_RAW
-                                    ? new org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream(
-                                            packed)
+                                    ? new BlockLZ4CompressorOutputStream(packed)
                                     : packed) {
                         out.write(page.toInputStream().readAllBytes());
                     }
                     byte[] bytes = packed.toByteArray();
-                    return org.apache.parquet.bytes.BytesInput.from(
+                    return BytesInput.from(
                             codec == CompressionCodecName.SNAPPY
-                                    ? org.xerial.snappy.Snappy.compress(bytes)
-                                    : codec == CompressionCodecName.ZSTD
-                                            ? com.github.luben.zstd.Zstd.compress(bytes)
-                                            : bytes);
+                                    ? Snappy.compress(bytes)
+                                    : codec == CompressionCodecName.ZSTD ? Zstd.compress(bytes) : bytes);
                 }
 
                 @Override

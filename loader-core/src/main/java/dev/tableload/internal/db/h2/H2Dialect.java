@@ -50,7 +50,7 @@ public final class H2Dialect implements Dialect {
             settings.putAll(Map.of("DB_CLOSE_ON_EXIT", "FALSE", "TRACE_LEVEL_FILE", "0", "WRITE_DELAY", "0"));
         }
         boolean mayLackAdmin = upper.contains("USER=") || environment.containsKey("TABLELOAD_USER");
-settings.keySet().removeIf(key -> upper.contains(key) || (mayLackAdmin && !key.equals("DB_CLOSE_ON_EXIT")));
+        settings.keySet().removeIf(key -> upper.contains(key) || (mayLackAdmin && !key.equals("DB_CLOSE_ON_EXIT")));
         return settings;
     }
 
@@ -208,21 +208,36 @@ settings.keySet().removeIf(key -> upper.contains(key) || (mayLackAdmin && !key.e
     }
 
     /**
- * With a write delay, a background thread saves tables and undo log one after the other while rows still arrive. After a
- * kill, rows that it saved without their undo entries count as committed. Only an administrator can turn that off.
- */
-@Override public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
-Map<String, String> before = new HashMap<>();
-Sql.list(session, "SELECT setting_name, setting_value FROM information_schema.settings WHERE setting_name IN ('TIME ZONE', 'WRITE_DELAY')", row -> Map.entry(row.getString(1), row.getString(2))).forEach(setting -> before.put(setting.getKey(), setting.getValue()));
-String delay = before.getOrDefault("WRITE_DELAY", "0");
-boolean hurried = !borrowed && !delay.equals("0") && !Sql.list(session, "SELECT 1 FROM information_schema.users WHERE user_name = CURRENT_USER AND is_admin AND DATABASE_PATH() IS NOT NULL", row -> true).isEmpty();
-if (hurried) { Sql.execute(session, "SET WRITE_DELAY 0"); }
-Sql.execute(session, "SET TIME ZONE " + literal(zone.getId()));
-return () -> {
-Sql.execute(session, "SET TIME ZONE " + literal(requireNonNull(before.get("TIME ZONE"))));
-if (hurried) { Sql.execute(session, "SET WRITE_DELAY " + delay); }
-};
-}
+     * With a write delay, a background thread saves tables and undo log one after the other while rows still arrive. After a
+     * kill, rows that it saved without their undo entries count as committed. Only an administrator can turn that off.
+     */
+    @Override
+    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
+        Map<String, String> before = new HashMap<>();
+        Sql.list(
+                        session,
+                        "SELECT setting_name, setting_value FROM information_schema.settings WHERE setting_name IN ('TIME ZONE', 'WRITE_DELAY')",
+                        row -> Map.entry(row.getString(1), row.getString(2)))
+                .forEach(setting -> before.put(setting.getKey(), setting.getValue()));
+        String delay = before.getOrDefault("WRITE_DELAY", "0");
+        boolean hurried = !borrowed
+                && !delay.equals("0")
+                && !Sql.list(
+                                session,
+                                "SELECT 1 FROM information_schema.users WHERE user_name = CURRENT_USER AND is_admin AND DATABASE_PATH() IS NOT NULL",
+                                row -> true)
+                        .isEmpty();
+        if (hurried) {
+            Sql.execute(session, "SET WRITE_DELAY 0");
+        }
+        Sql.execute(session, "SET TIME ZONE " + literal(zone.getId()));
+        return () -> {
+            Sql.execute(session, "SET TIME ZONE " + literal(requireNonNull(before.get("TIME ZONE"))));
+            if (hurried) {
+                Sql.execute(session, "SET WRITE_DELAY " + delay);
+            }
+        };
+    }
 
     @Override
     public String defaultAsText(Column column) {

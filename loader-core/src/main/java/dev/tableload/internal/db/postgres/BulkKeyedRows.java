@@ -103,9 +103,13 @@ final class BulkKeyedRows extends KeyedRows {
         CopyStream stream = new CopyStream(session, STAGE, format);
         try {
             Bytes line = new Bytes();
+            String last = "";
             for (int row : rows) {
                 String actions = actions(vectors, row);
-                patterns.add(actions);
+                if (!actions.equals(last)) {
+                    patterns.add(actions);
+                }
+                last = actions;
                 line.size = 0;
                 format.prefix(actions, batch.encoded.array, batch.offsets[row], batch.offsets[row + 1], line);
                 stream.write(line.array, 0, line.size);

@@ -11,6 +11,7 @@ import dev.tableload.internal.db.TableName;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -210,7 +211,7 @@ record PostgresCatalog(Session session, Dialect dialect) {
     }
 
     static List<String> strings(ResultSet row, int column) throws SQLException {
-        java.sql.Array array = row.getArray(column);
+        Array array = row.getArray(column);
         return array == null ? List.of() : List.of((String[]) array.getArray());
     }
 

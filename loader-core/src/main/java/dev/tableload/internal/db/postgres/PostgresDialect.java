@@ -198,9 +198,12 @@ public final class PostgresDialect implements Dialect {
         return "CAST(? AS jsonb)";
     }
 
-    @Override public String renewSavepoint(String name) { return "RELEASE SAVEPOINT " + name + "; SAVEPOINT " + name; }
+    @Override
+    public String renewSavepoint(String name) {
+        return "RELEASE SAVEPOINT " + name + "; SAVEPOINT " + name;
+    }
 
-@Override
+    @Override
     public boolean checksEachRow() {
         return false;
     }

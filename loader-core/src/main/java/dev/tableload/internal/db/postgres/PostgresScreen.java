@@ -26,6 +26,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has the server name the rows that break a constraint. It is sent only the columns that a constraint reads, and only
@@ -35,6 +36,8 @@ import java.util.stream.Stream;
 final class PostgresScreen implements Screen {
     /** Parents that are known to exist, while they are locked: one bit for each number below this. */
     private static final int KNOWN_PARENTS = 1 << 26;
+
+    private static final int KNOWN_ANSWERS = 1000;
 
     /**
      * What one constraint says about a batch.
@@ -52,6 +55,8 @@ final class PostgresScreen implements Screen {
     private final Probe probe;
     private final List<ScreenCatalog.Rule> rules;
     private final Map<String, BitSet> knownParents = new HashMap<>();
+    private final Map<Integer, KnownNumbers> knownKeys = new HashMap<>();
+    private final Map<ScreenCatalog.Rule, Map<List<@Nullable String>, Boolean>> knownAnswers = new HashMap<>();
 
     private PostgresScreen(Target target, Probe probe, List<ScreenCatalog.Rule> rules, Set<String> dropped) {
         this.target = target;
@@ -130,23 +135,82 @@ final class PostgresScreen implements Screen {
                 failing.set(found[1], found[2] == 1);
             }
         } else if (constraint.isUnique()) {
-            failing = probe.present(batch, distinct, places, rule.table(), rule.expressions());
+            failing = duplicates(rule, batch, distinct, places);
         } else if (constraint.parent() != null) {
             failing = orphans(rule, batch, distinct, places);
         } else {
+            failing = violations(rule, batch, distinct, places);
+        }
+        for (int row : rows) {
+            groups[row] = serverGroups ? groups[firsts[row]] : firsts[row];
+        }
+        return new Finding(constraint, groups, failing, new BitSet());
+    }
+
+    @Override
+    public void landed(Batch batch) {
+        knownKeys.forEach((place, known) -> {
+            Vector vector = target.vectors(batch)[place];
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.isLive(row) && vector.has(row)) {
+                    known.add(vector.values[row]);
+                }
+            }
+        });
+    }
+
+    private BitSet duplicates(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {
+        Vector vector = target.vectors(batch, places)[0];
+        KnownNumbers known = places.size() == 1
+                        && vector.kind.isWhole()
+                        && (knownKeys.size() < 2 || knownKeys.containsKey(places.get(0)))
+                ? knownKeys.computeIfAbsent(
+                        places.get(0),
+                        place -> new KnownNumbers(
+                                probe.session(),
+                                rule.table(),
+                                rule.expressions().get(0)))
+                : null;
+        return probe.present(
+                batch,
+                known == null ? rows : Rows.where(rows, row -> known.mayHave(vector.values[row])),
+                places,
+                rule.table(),
+                rule.expressions());
+    }
+
+    /** Checks mostly read a column with few values, so the answers for the first thousand are kept. */
+    private BitSet violations(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {
+        Vector[] vectors = target.vectors(batch, places);
+        Map<List<@Nullable String>, Boolean> answers = rows.length > KNOWN_ANSWERS
+                ? new HashMap<>()
+                : knownAnswers.computeIfAbsent(rule, key -> new HashMap<>());
+        IntFunction<List<@Nullable String>> values =
+                row -> Arrays.stream(vectors).map(vector -> vector.text(row)).toList();
+        BitSet failing = new BitSet();
+        int[] asked = answers.isEmpty()
+                ? rows
+                : Rows.where(rows, row -> {
+                    Boolean fails = answers.get(values.apply(row));
+                    failing.set(row, fails != null && fails);
+                    return fails == null;
+                });
+        if (asked.length > 0) {
             probe.query(
                             batch,
-                            distinct,
+                            asked,
                             places,
                             "SELECT \"#\" FROM given WHERE NOT ("
                                     + rule.expressions().get(0) + ")",
                             row -> row.getInt(1))
                     .forEach(failing::set);
         }
-        for (int row : rows) {
-            groups[row] = serverGroups ? groups[firsts[row]] : firsts[row];
+        if (answers.size() + asked.length <= KNOWN_ANSWERS) {
+            Arrays.stream(asked)
+                    .filter(row -> values.apply(row).toString().length() < 100)
+                    .forEach(row -> answers.put(values.apply(row), failing.get(row)));
         }
-        return new Finding(constraint, groups, failing, new BitSet());
+        return failing;
     }
 
     private BitSet orphans(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {

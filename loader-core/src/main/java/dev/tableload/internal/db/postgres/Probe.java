@@ -69,8 +69,14 @@ record Probe(Session session, Target target, Map<String, String> collations) {
             long[] wanted = new long[rows.length];
             Arrays.setAll(wanted, i -> vectors[0].values[rows[i]]);
             long[] found = presentNumbers(wanted, table, columns.get(0));
-            for (int i = 0; found.length > 0 && i < rows.length; i++) {
-                present.set(rows[i], Arrays.binarySearch(found, wanted[i]) >= 0);
+            for (int i = 0, next = 0; found.length > 0 && i < rows.length; i++) {
+                // In a sorted file, each number is where the last one left off.
+                int place =
+                        next < found.length && found[next] >= wanted[i] && (next == 0 || found[next - 1] < wanted[i])
+                                ? (found[next] == wanted[i] ? next : -next - 1)
+                                : Arrays.binarySearch(found, wanted[i]);
+                present.set(rows[i], place >= 0);
+                next = place >= 0 ? place + 1 : -place - 1;
             }
             return present;
         }
@@ -92,21 +98,35 @@ record Probe(Session session, Target target, Map<String, String> collations) {
 
     /** Sorted. Numbers that lie close together are found by one walk along the index, not by a descent for each. */
     private long[] presentNumbers(long[] wanted, String table, String column) {
-        var range = Arrays.stream(wanted).summaryStatistics();
-        boolean close = (double) range.getMax() - range.getMin() < 4.0 * wanted.length;
-        String sql = "SELECT string_agg(int8send(" + column + "), '') FROM " + table + " WHERE " + column;
-        Sql.Mapper<byte[]> bytes = row -> requireNonNullElse(row.getBytes(1), new byte[0]);
         long[] sorted = wanted.clone();
-        if (!close) {
-            Arrays.sort(sorted);
-        }
-        byte[] packed = (close
-                        ? Sql.list(session, sql + " BETWEEN ? AND ?", bytes, range.getMin(), range.getMax())
-                        : Sql.list(session, sql + " = ANY ((SELECT ?::int8[])::int8[])", bytes, (Object) sorted))
+        Arrays.sort(sorted);
+        long[] found = areClose(sorted[0], sorted[sorted.length - 1], sorted.length)
+                ? numbers(
+                        session,
+                        table + " WHERE " + column + " BETWEEN ? AND ?",
+                        column,
+                        sorted[0],
+                        sorted[sorted.length - 1])
+                : numbers(session, table + " WHERE " + column + " = ANY ((SELECT ?::int8[])::int8[])", column, (Object)
+                        sorted);
+        Arrays.sort(found);
+        return found;
+    }
+
+    private static boolean areClose(long lowest, long highest, int count) {
+        return (double) highest - lowest < 4.0 * count;
+    }
+
+    /** A column's values, in one field, which is far cheaper than a row for each. */
+    static long[] numbers(Session session, String from, String column, Object... values) {
+        byte[] packed = Sql.list(
+                        session,
+                        "SELECT string_agg(int8send(" + column + "), '') FROM " + from,
+                        row -> requireNonNullElse(row.getBytes(1), new byte[0]),
+                        values)
                 .get(0);
         long[] found = new long[packed.length / Long.BYTES];
         ByteBuffer.wrap(packed).asLongBuffer().get(found);
-        Arrays.sort(found);
         return found;
     }
 }

@@ -1,0 +1,51 @@
+package dev.tableload.internal.db.postgres;
+
+import dev.tableload.internal.db.Session;
+import dev.tableload.internal.db.Sql;
+import java.util.Arrays;
+
+/**
+ * Which whole numbers a unique column may have, so that the others need no look-up. It can err only by ruling out a key
+ * that another session has just added; the write then fails, and bisection finds the row.
+ */
+final class KnownNumbers {
+    /** Numbers that differ by a multiple of this share a bit, which only costs a look-up. */
+    private static final int BITS = 1 << 26;
+
+    private static final int MOST_FETCHED = 1_500_000;
+
+    private final long[] bits = new long[BITS / Long.SIZE];
+    /** The range of the numbers that are in the table and were too many to fetch. */
+    private long lowest = 1;
+
+    private long highest;
+
+    KnownNumbers(Session session, String table, String column) {
+        String estimate =
+                "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR pg_relation_size(oid) > 64 << 20)";
+        long[] numbers = Sql.exists(session, estimate, table.replaceFirst("^ONLY ", ""))
+                ? null
+                : Probe.numbers(
+                        session,
+                        "(SELECT " + column + " FROM " + table + " LIMIT " + MOST_FETCHED + ") some_keys",
+                        column);
+        if (numbers != null && numbers.length < MOST_FETCHED) {
+            Arrays.stream(numbers).forEach(this::add);
+        } else {
+            long[] range = Sql.list(session, "SELECT min(" + column + "), max(" + column + ") FROM " + table, row ->
+                            new long[] {row.getLong(1), row.getLong(2)})
+                    .get(0);
+            lowest = range[0];
+            highest = range[1];
+        }
+    }
+
+    void add(long number) {
+        bits[(int) (number & (BITS - 1)) >>> 6] |= 1L << number;
+    }
+
+    boolean mayHave(long number) {
+        return (number >= lowest && number <= highest)
+                || (bits[(int) (number & (BITS - 1)) >>> 6] & (1L << number)) != 0;
+    }
+}

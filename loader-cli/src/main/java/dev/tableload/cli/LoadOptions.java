@@ -49,17 +49,20 @@ final class LoadOptions {
     private record Effect(BiConsumer<LoadSpec.Builder, String> apply) {}
 
     private final Use use;
+    private final boolean sections;
     private final CommandLine line;
     private final List<OptionSpec> section = new ArrayList<>();
     private int order = 1;
 
-    private LoadOptions(CommandLine line, Use use) {
+    private LoadOptions(CommandLine line, Use use, boolean sections) {
+        this.sections = sections;
         this.line = line;
         this.use = use;
     }
 
-    static CommandLine addTo(Object command, Use use) {
-        LoadOptions options = new LoadOptions(new CommandLine(command), use);
+    /** Only the help has {@code sections}, which make parsing slower. */
+    static CommandLine addTo(Object command, Use use, boolean sections) {
+        LoadOptions options = new LoadOptions(new CommandLine(command), use, sections);
         options.line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
         options.common();
         options.steps();
@@ -301,7 +304,9 @@ final class LoadOptions {
     }
 
     private void endSection(String heading) {
-        if (!section.isEmpty()) {
+        if (!sections) {
+            section.forEach(line.getCommandSpec()::addOption);
+        } else if (!section.isEmpty()) {
             ArgGroupSpec.Builder group = ArgGroupSpec.builder()
                     .heading("%n" + heading + ":%n")
                     .validate(false)

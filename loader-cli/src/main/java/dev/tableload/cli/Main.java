@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.row.LoadException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -56,6 +57,8 @@ public final class Main {
         // The drivers would log a URL that they cannot read, with its password.
         System.setProperty("java.util.logging.config.class", NoLogging.class.getName());
 
+        // No option has these types, and looking for their classes takes time.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         Terminal terminal = Terminal.ofProcess();
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(terminal, exit)));
@@ -84,7 +87,7 @@ public final class Main {
 
     /** Runs one command, and gives its exit code. */
     static int run(Terminal terminal, String... arguments) {
-        CommandLine line = commands(terminal, arguments.length == 0 ? "" : arguments[0]);
+        CommandLine line = commands(terminal, List.of(arguments));
         Main main = line.getCommand();
         line.setOut(terminal.out())
                 .setErr(terminal.err())
@@ -122,21 +125,24 @@ public final class Main {
     }
 
     /** Only the command that was named is built, because building them all takes as long as a small load. */
-    static CommandLine commands(Terminal terminal, String named) {
+    static CommandLine commands(Terminal terminal, List<String> arguments) {
+        String named = arguments.isEmpty() ? "" : arguments.get(0);
+        boolean forHelp = arguments.size() < 2 || arguments.contains("--help") || arguments.contains("-h");
         Map<String, Supplier<CommandLine>> all = new LinkedHashMap<>();
-        all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD));
-        all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW));
-        all.put("run", () -> LoadOptions.addTo(new RunCommand(terminal), LoadOptions.Use.JOB));
+        all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD, forHelp));
+        all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW, forHelp));
+        all.put("run", () -> LoadOptions.addTo(new RunCommand(terminal), LoadOptions.Use.JOB, forHelp));
         all.put(
                 "schema",
                 () -> new CommandLine(new SchemaCommands(terminal))
-                        .addSubcommand(
-                                LoadOptions.addTo(new SchemaCommands.FromFile(terminal), LoadOptions.Use.INFER)));
+                        .addSubcommand(LoadOptions.addTo(
+                                new SchemaCommands.FromFile(terminal), LoadOptions.Use.INFER, forHelp)));
         all.put("loads", () -> new CommandLine(new LoadsCommand(terminal)));
         all.put(
                 "rejects",
                 () -> new CommandLine(new RejectsCommands(terminal))
-                        .addSubcommand(LoadOptions.addTo(new ReplayCommand(terminal), LoadOptions.Use.REPLAY)));
+                        .addSubcommand(
+                                LoadOptions.addTo(new ReplayCommand(terminal), LoadOptions.Use.REPLAY, forHelp)));
         all.put("report", () -> new CommandLine(new ReportCommand(terminal)));
         all.put("query", () -> new CommandLine(new QueryCommand(terminal)));
         CommandLine line = new CommandLine(new Main());

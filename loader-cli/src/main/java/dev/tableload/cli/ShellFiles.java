@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine;
@@ -15,7 +16,7 @@ public final class ShellFiles {
 
     /** Takes the folder to write to. */
     public static void main(String[] arguments) throws IOException {
-        CommandLine line = Main.commands(Terminal.silent(Map.of()), "");
+        CommandLine line = Main.commands(Terminal.silent(Map.of()), List.of());
         Files.writeString(
                 Files.createDirectories(Path.of(arguments[0], "bash-completion", "completions"))
                         .resolve("tableload"),

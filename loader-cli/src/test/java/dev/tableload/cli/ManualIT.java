@@ -90,7 +90,9 @@ class ManualIT extends Processes {
 
     @Test
     void theReferenceNamesEveryCommandAndOption() throws IOException {
-        assertNamed(Main.commands(Terminal.silent(Map.of()), ""), Files.readString(ROOT.resolve("docs/commands.md")));
+        assertNamed(
+                Main.commands(Terminal.silent(Map.of()), List.of()),
+                Files.readString(ROOT.resolve("docs/commands.md")));
     }
 
     private static void assertNamed(CommandLine command, String reference) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -45,12 +46,10 @@ class CsvReaderTest {
             @ForAll LineDelimiter lineEnd)
             throws IOException {
         StringWriter text = new StringWriter();
-        // FastCSV itself loses a record that has a CR in quotes and ends in a bare LF.
-        boolean keepsCr = !lineEnd.toString().equals("\n");
+        // FastCSV joins a lone CR in quotes to the next LF, however far off, so that case has a test of its own.
         try (CsvWriter out = CsvWriter.builder().lineDelimiter(lineEnd).build(text)) {
-            rows.forEach(row -> out.writeRecord(row.stream()
-                    .map(value -> keepsCr ? value : value.replace('\r', '\n'))
-                    .toList()));
+            rows.forEach(row -> out.writeRecord(
+                    row.stream().map(value -> value.replace("\r", "\r\n")).toList()));
         }
         List<String> expected = new ArrayList<>();
         for (CsvRecord record :
@@ -58,6 +57,11 @@ class CsvReaderTest {
             expected.add(record.getStartingLineNumber() + " " + record.getFields());
         }
         assertThat(read(text.toString(), buffer)).isEqualTo(expected);
+    }
+
+    @Example
+    void aLoneCarriageReturnInQuotesIsKeptAndCountsAsALine() throws IOException {
+        assertThat(read("a,\"\rb\"\nc,\"\rd\n\"\ne,f\n", 3)).containsExactly("1 [a, \rb]", "3 [c, \rd\n]", "6 [e, f]");
     }
 
     @Property(seed = "2", tries = 500)

@@ -173,16 +173,11 @@ final class BinaryCopy implements CopyFormat {
             return;
         }
         long rest = Math.abs(unscaled) * PADDING[scale & 3];
-        boolean small = rest < 10_000_000_000_000_000L;
-        int at = numericHeader(small ? 4 : 5, scale, unscaled < 0, out);
-        if (!small) {
-            SHORTS.set(out.array, at, (short) (rest / 10_000_000_000_000_000L));
-            rest %= 10_000_000_000_000_000L;
-            at += 2;
+        int count = rest < 10_000 ? 1 : rest < 100_000_000 ? 2 : rest < 1_000_000_000_000L ? 3 : 5;
+        int at = numericHeader(count, scale, unscaled < 0, out);
+        for (int i = count - 1; i >= 0; i--, rest /= 10_000) {
+            SHORTS.set(out.array, at + 2 * i, (short) (rest % 10_000));
         }
-        long high = rest / 100_000_000;
-        long low = rest % 100_000_000;
-        LONGS.set(out.array, at, (high / 10_000) << 48 | (high % 10_000) << 32 | (low / 10_000) << 16 | (low % 10_000));
     }
 
     private static void bigNumeric(BigDecimal value, Bytes out) {

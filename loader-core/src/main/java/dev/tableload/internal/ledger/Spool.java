@@ -26,19 +26,22 @@ public final class Spool implements AutoCloseable {
     private static final int BUFFER = 1 << 18;
 
     /** Writes one record's parts. */
-    public static final class Out {
-        private final Bytes bytes = new Bytes();
+    public final class Out {
+        private Out() {}
 
         public Out number(long number) {
-            ByteBuffer.wrap(bytes.reserve(8)).putLong(bytes.size, number);
-            bytes.size += 8;
+            ByteBuffer.wrap(tail.reserve(8)).putLong(tail.size, number);
+            tail.size += 8;
             return this;
         }
 
         public Out bytes(byte @Nullable [] value) {
             number(value == null ? -1 : value.length);
-            if (value != null) {
-                bytes.append(value, 0, value.length);
+            if (value != null && value.length >= BUFFER) {
+                flush();
+                flushed += write(ByteBuffer.wrap(value), flushed);
+            } else if (value != null) {
+                tail.append(value, 0, value.length);
             }
             return this;
         }
@@ -108,24 +111,40 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    private Out tail = new Out();
+    private final Out out = new Out();
+    private Bytes tail = new Bytes();
     private @Nullable FileChannel file;
     private long flushed;
 
-    /** Adds a record and gives its offset. */
+    /** Adds a record and gives its offset. If that fails, as when memory runs out, no part of the record stays. */
     public long add(Consumer<Out> record) {
-        Bytes bytes = tail.bytes;
-        int start = bytes.size;
-        record.accept(tail.number(0));
-        ByteBuffer.wrap(bytes.array).putLong(start, bytes.size - start - 8L);
-        long offset = flushed + start;
-        if (bytes.size >= BUFFER) {
-            flush();
+        long offset = end();
+        try {
+            record.accept(out.number(0));
+            long length = end() - offset - 8;
+            if (offset >= flushed) {
+                ByteBuffer.wrap(tail.array).putLong((int) (offset - flushed), length);
+            } else {
+                write(ByteBuffer.allocate(8).putLong(0, length), offset);
+            }
+            // A record is read either from memory or from the file.
+            if (offset < flushed || tail.size >= BUFFER) {
+                flush();
+            }
+            return offset;
+        } catch (RuntimeException | Error e) {
+            flushed = Math.min(flushed, offset);
+            tail.size = (int) (offset - flushed);
+            throw e;
         }
-        return offset;
     }
 
     private void flush() {
+        flushed += write(ByteBuffer.wrap(tail.array, 0, tail.size), flushed);
+        tail = new Bytes();
+    }
+
+    private int write(ByteBuffer bytes, long offset) {
         try {
             if (file == null) {
                 file = FileChannel.open(
@@ -134,10 +153,10 @@ public final class Spool implements AutoCloseable {
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);
             }
-            for (ByteBuffer rest = ByteBuffer.wrap(tail.bytes.array, 0, tail.bytes.size); rest.hasRemaining(); ) {
-                flushed += file.write(rest, flushed);
+            while (bytes.hasRemaining()) {
+                file.write(bytes, offset + bytes.position());
             }
-            tail = new Out();
+            return bytes.limit();
         } catch (IOException e) {
             throw failure(e);
         }
@@ -152,7 +171,7 @@ public final class Spool implements AutoCloseable {
 
     /** The offset after the last record. */
     public long end() {
-        return flushed + tail.bytes.size;
+        return flushed + tail.size;
     }
 
     /** Reads records at any offset, best in rising order. Each reader has a buffer of its own. */
@@ -169,7 +188,7 @@ public final class Spool implements AutoCloseable {
 
         private ByteBuffer slice(long offset, int length) {
             if (offset >= flushed) {
-                return ByteBuffer.wrap(tail.bytes.array, (int) (offset - flushed), length);
+                return ByteBuffer.wrap(tail.array, (int) (offset - flushed), length);
             }
             if (offset < windowStart || offset + length > windowStart + window.limit()) {
                 // Reading ahead pays only when the records come in order.
@@ -236,6 +255,6 @@ public final class Spool implements AutoCloseable {
         }
         file = null;
         flushed = 0;
-        tail = new Out();
+        tail = new Bytes();
     }
 }

@@ -1,0 +1,28 @@
+package dev.tableload.internal.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SpoolTest {
+    @ParameterizedTest
+    @ValueSource(ints = {3, 200_000, 1_000_000})
+    void aRecordThatFailsHalfWayLeavesNothing(int size) {
+        String text = "x".repeat(size);
+        try (Spool spool = new Spool()) {
+            long first = spool.add(out -> out.text(text).number(1));
+            long end = spool.end();
+            assertThatThrownBy(() -> spool.add(out -> {
+                        out.text(text).number(2);
+                        throw new OutOfMemoryError();
+                    }))
+                    .isInstanceOf(OutOfMemoryError.class);
+            assertThat(spool.add(out -> out.text(text).number(3))).isEqualTo(end);
+            Spool.Cursor cursor = spool.cursor();
+            assertThat(cursor.at(first)).returns(text, Spool.In::text).returns(1L, Spool.In::number);
+            assertThat(cursor.at(end)).returns(text, Spool.In::text).returns(3L, Spool.In::number);
+        }
+    }
+}

@@ -151,7 +151,8 @@ record Orders(
         return Arrays.asList(
                 id,
                 random.nextInt(1, 100_001),
-                new UUID(random.nextLong(), random.nextLong()),
+                // Version 4: MariaDB refuses a quarter of all other bit patterns.
+                new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE),
                 gap.apply(STATES.get(random.nextInt(4))),
                 gap.apply(random.nextInt(1, 50)),
                 BigDecimal.valueOf(random.nextInt(1, 5_000_000), 2),

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Converters for a column whose spelling the user gave. They only unwrap a value; its type's own converter judges it. */
 public final class Patterns {
+    static final String NEEDS_CENTURY = "a two-digit year needs --year-from, as in --year-from 1950";
+
     private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
 
     private Patterns() {}
@@ -73,7 +75,7 @@ public final class Patterns {
         for (Matcher year = SHORT_YEAR.matcher(pattern); year.find(); ) {
             if (year.group(1) != null) {
                 if (yearFrom == null) {
-                    throw new IllegalArgumentException("a two-digit year needs --year-from, as in --year-from 1950");
+                    throw new IllegalArgumentException(NEEDS_CENTURY);
                 }
                 builder.appendPattern(pattern.substring(done, year.start()))
                         .appendValueReduced(ChronoField.YEAR, 2, 2, yearFrom);

@@ -137,7 +137,7 @@ final class TemporalConverter extends Converter {
         if (moment.shortYear) {
             Integer first = spelling.yearFrom();
             if (first == null) {
-                return invalid.because("a two-digit year needs --year-from, as in --year-from 1950");
+                return invalid.because(Patterns.NEEDS_CENTURY);
             }
             if (moment.unordered == '-' && spelling.statedOrder() == null) {
                 return invalid.because("the year could be first or last; give --date-order or --pattern");

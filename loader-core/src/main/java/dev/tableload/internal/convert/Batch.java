@@ -24,7 +24,9 @@ public final class Batch {
     public int[] offsets = new int[0];
     /** Whether {@link #encoded} holds this batch. */
     public boolean isEncoded;
-    /** Whether any row waits for a default from the database. */
+    /** For a writer that binds values, those of each live row; empty unless they were made ahead. */
+public @Nullable Object[][] bindables = new Object[0][];
+/** Whether any row waits for a default from the database. */
     public boolean needsDefaults;
     /** How many records of the load came before this batch. */
     public long position;
@@ -55,6 +57,7 @@ public final class Batch {
         described.clear();
         setAside = 0;
         isEncoded = false;
+bindables = new Object[0][];
         needsDefaults = false;
         for (Vector vector : vectors) {
             vector.reset(count);
@@ -110,6 +113,6 @@ public final class Batch {
         return records.bytes.array.length
                 + (long) encoded.array.length
                 + (long) live.length * (40 + 8L * records.cells.length + 12L * vectors.length)
-                + 800L * setAside;
+                + (bindables.length == 0 ? 0 : records.bytes.size + 40L * bindables.length * vectors.length) + 800L * setAside;
     }
 }

@@ -36,10 +36,13 @@ public abstract class Converter {
         } else {
             PlainSpelling.append(value, out.bytes);
         }
-        out.mayHaveNul = true;
-        Flaw flaw = start == out.bytes.size && !out.kind.isText()
-                ? Flaw.invalid("is empty")
-                : parse(out.bytes.array, start, out.bytes.size, out, row);
+        return put(start, out.bytes.size, out, row);
+}
+
+/** Stores the value whose plain spelling is this stretch of {@code out.bytes}. */
+public final @Nullable Flaw put(int from, int to, Vector out, int row) {
+out.mayHaveNul = true;
+Flaw flaw = from == to && !out.kind.isText() ? Flaw.invalid("is empty") : parse(out.bytes.array, from, to, out, row);
         if (flaw != null) {
             out.states[row] = Vector.INVALID;
         }

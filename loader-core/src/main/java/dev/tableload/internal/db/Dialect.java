@@ -94,8 +94,12 @@ public interface Dialect {
         return "?";
     }
 
-    /** Binds a value of one of the types that {@link Row} lists. */
-    void bind(PreparedStatement statement, int position, Column column, @Nullable Object value) throws SQLException;
+    /** What {@link #bind} takes for a value of one of the types that {@link Row} lists. Several threads may call it at once. */
+Object bindable(Column column, Object value);
+
+default void bind(PreparedStatement statement, int position, @Nullable Object bindable) throws SQLException {
+    statement.setObject(position, bindable);
+}
 
     /** What lets an insert write to a column that is always generated. */
     default String overridingIdentity() {

@@ -1,5 +1,6 @@
 package dev.tableload.internal.db;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -37,7 +38,25 @@ public final class InsertWriter implements RowWriter {
                 && target.table().selfReferences().isEmpty();
     }
 
-    /** Rows that leave the same columns to the database's defaults share a statement. */
+    @Override
+public void prepare(Batch batch) {
+    Vector[] vectors = target.vectors(batch);
+    @Nullable Object[][] rows = new Object[batch.size()][];
+    for (int row : batch.liveRows()) {
+        rows[row] = bindables(vectors, row);
+    }
+    batch.bindables = rows;
+}
+
+private @Nullable Object[] bindables(Vector[] vectors, int row) {
+    @Nullable Object[] values = new Object[vectors.length];
+    for (int place = 0; place < values.length; place++) {
+        values[place] = target.bindable(dialect, place, vectors[place], row);
+    }
+    return values;
+}
+
+/** Rows that leave the same columns to the database's defaults share a statement. */
     @Override
     public void send(Batch batch, int[] rows, Written written) {
         Vector[] vectors = target.vectors(batch);
@@ -48,7 +67,7 @@ public final class InsertWriter implements RowWriter {
                         session.batch(
                                 head + tuple.apply(run[0]),
                                 Rows.boxed(run),
-                                row -> statement -> bind(statement, 1, vectors, row)),
+                                row -> statement -> bind(statement, 1, batch, vectors, row)),
                         written);
             } catch (Sql.Failure e) {
                 if (!(failuresStand && Sql.cause(e) instanceof BatchUpdateException failures)) {
@@ -68,7 +87,7 @@ public final class InsertWriter implements RowWriter {
                 statement -> {
                     int position = 1;
                     for (int row : rows) {
-                        position = bind(statement, position, vectors, row);
+                        position = bind(statement, position, batch, vectors, row);
                     }
                 });
         written.sent += rows.length;
@@ -85,11 +104,12 @@ public final class InsertWriter implements RowWriter {
         return tuple.toString();
     }
 
-    private int bind(PreparedStatement statement, int first, Vector[] vectors, int row) throws SQLException {
+    private int bind(PreparedStatement statement, int first, Batch batch, Vector[] vectors, int row) throws SQLException {
+@Nullable Object[] values = batch.bindables.length > 0 ? batch.bindables[row] : bindables(vectors, row);
         int position = first;
         for (int i = 0; i < vectors.length; i++) {
             if (vectors[i].state(row) != Vector.DEFAULT) {
-                dialect.bind(statement, position++, target.columns().get(i), vectors[i].get(row));
+                dialect.bind(statement, position++, values[i]);
             }
         }
         return position;

@@ -30,7 +30,10 @@ public final class Isolator {
     public interface Outcome {
         void settled(Batch batch);
 
-        void counted(Written written);
+        /** A batch with no row set aside has been sent, and is needed no more. Its rows count with the next {@link #counted}. */
+void forgotten(Batch batch);
+
+void counted(Written written);
 
         /** A row is about to be rejected, and there is time to prepare its record. */
         void expectReject(Batch batch, int row);
@@ -39,17 +42,20 @@ public final class Isolator {
         void awaitsParent(Batch batch, int row);
     }
 
-    private final Session session;
+    /** A row was refused after batches had been forgotten. All that is not settled has been undone, and must be given anew. */
+public static final class ReadAgain extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+}
+
+private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final RowWriter writer;
     private final Supplier<Optional<Screen>> screens;
     private final boolean mustScreen;
-    private final long windowBytes;
     private final Outcome outcome;
-    private final List<Batch> window = new ArrayList<>();
-    private Written pending = new Written();
-    private @Nullable Screen screen;
+private final Window window;
+private @Nullable Screen screen;
     private Runnable meanwhile = () -> {};
     private boolean screenSought;
     private boolean parentsMayFollow;
@@ -59,8 +65,7 @@ public final class Isolator {
     /** Whether nothing that must stay has been written since it was set, so that it serves the next attempt too. */
     private boolean savepointIsCurrent;
 
-    private long held;
-    private int windowBatches = 2;
+    private volatile boolean fetchesDefaults;
     private volatile int distrust;
     private int trustAfter = CLEAN_BATCHES_TO_TRUST;
     private int stride = Integer.MAX_VALUE;
@@ -83,7 +88,7 @@ public final class Isolator {
                 ? Optional.empty()
                 : dropped != null ? dropped.screen(target) : dialect.screen(session, target);
         this.mustScreen = dropped != null && dropped.needsScreening();
-        this.windowBytes = windowBytes;
+        this.window = new Window(windowBytes);
         this.outcome = outcome;
         this.parentsMayFollow = !target.table().selfReferences().isEmpty();
     }
@@ -94,7 +99,7 @@ public final class Isolator {
 
     /** Whether each batch now costs several round trips, so that larger ones pay. */
     public boolean wantsLargeBatches() {
-        return distrust > 0 || mustScreen || target.key() != null;
+        return distrust > 0 || mustScreen || fetchesDefaults || target.key() != null;
     }
 
     /** Screens from the first batch on, for rows that are known to hold a refusal. */
@@ -108,7 +113,12 @@ public final class Isolator {
         waiting = false;
     }
 
-    public void add(Batch batch) {
+    /**
+ * Writes a batch. One that {@code canBeReadAgain} may be forgotten as soon as it is sent, for as long as nothing has
+ * failed. Its memory is then used again while the processor still has it cached, and a statement can be of any length.
+ */
+public void add(Batch batch, boolean canBeReadAgain) {
+    fetchesDefaults = batch.needsDefaults;
         if (batch.needsDefaults && !waiting) {
             flush();
             writer.complete(batch, batch.liveRows());
@@ -118,27 +128,34 @@ public final class Isolator {
             writeCarefully(batch);
             return;
         }
-        window.add(batch);
-        held += batch.footprint();
-        try {
-            if (window.size() == 1) {
-                beginAttempt();
-            }
-            send(batch, batch.liveRows(), pending, false);
-        } catch (RuntimeException e) {
-            retryWindow(e);
-            return;
-        }
-        if (window.size() >= windowBatches || held >= windowBytes) {
-            windowBatches = Math.min(windowBatches * 4, 1 << 20);
-            flush();
-        }
+        boolean first = window.isEmpty();
+window.hold(batch);
+try {
+    if (first) {
+        beginAttempt();
     }
+    send(batch, batch.liveRows(), window.written(), false);
+} catch (RuntimeException e) {
+    retryWindow(e);
+    return;
+}
+boolean neverFailed = trustAfter == CLEAN_BATCHES_TO_TRUST;
+if (canBeReadAgain && neverFailed && batch.setAside == 0 && writer.streams() && window.forgetLatest()) {
+    outcome.forgotten(batch);
+}
+if (window.isDue()) {
+    flush();
+}
+}
 
-    /** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
+/** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
     public void finish() {
         flush();
-        if (hasSavepoint) {
+releaseSavepoint();
+}
+
+private void releaseSavepoint() {
+if (hasSavepoint) {
             Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT);
         }
         hasSavepoint = false;
@@ -151,12 +168,12 @@ public final class Isolator {
             return;
         }
         try {
-            commitAttempt(pending);
+            commitAttempt(window.written());
         } catch (RuntimeException e) {
             retryWindow(e);
             return;
         }
-        takeWindow().forEach(this::settle);
+        window.close(true).forEach(this::settle);
     }
 
     private void settle(Batch batch) {
@@ -166,20 +183,15 @@ public final class Isolator {
         outcome.settled(batch);
     }
 
-    private List<Batch> takeWindow() {
-        List<Batch> batches = List.copyOf(window);
-        window.clear();
-        pending = new Written();
-        held = 0;
-        return batches;
-    }
-
     private void retryWindow(RuntimeException error) {
-        undoAttempt(error);
-        distrust = trustAfter;
+undoAttempt(error);
+if (!window.isComplete()) {
+    releaseSavepoint();
+    throw new ReadAgain();
+}
+distrust = trustAfter;
         trustAfter = Math.min(trustAfter * 2, 1024);
-        windowBatches = 2;
-        takeWindow().forEach(this::writeCarefully);
+        window.close(false).forEach(this::writeCarefully);
     }
 
     /** Writes a batch whose rows refer to each other in a circle, so that none can go first. */
@@ -349,7 +361,9 @@ public final class Isolator {
 
     private void beginAttempt() {
         if (!savepointIsCurrent) {
-            Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
+            long start = System.nanoTime();
+Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
+window.noteRoundTrip(System.nanoTime() - start);
         }
         hasSavepoint = true;
         savepointIsCurrent = true;
@@ -392,6 +406,6 @@ public final class Isolator {
 
     /** The rows of unsettled batches that are set aside already. */
     public long pendingSetAside() {
-        return window.stream().mapToLong(batch -> batch.setAside).sum();
+        return window.setAside();
     }
 }

@@ -18,7 +18,12 @@ public interface RowWriter {
         send(batch, rows, written);
     }
 
-    /** Ends any open statement. */
+    /** Whether batches go into one open statement, which then says only how many rows it stored. */
+default boolean streams() {
+    return false;
+}
+
+/** Ends any open statement. */
     default void finish(Written written) {}
 
     /** Abandons any open statement, so that the connection can roll back. */

@@ -1,5 +1,6 @@
 package dev.tableload.internal.db;
 
+import java.sql.PreparedStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
@@ -8,6 +9,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.ParsedParameters;
 import org.jdbi.v3.core.statement.ParsedSql;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.SqlParser;
 import org.jdbi.v3.core.statement.SqlStatements;
@@ -37,7 +39,15 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private final Connection connection;
+    /** Given a result set type, as JDBI does by default, MariaDB's driver sends a batch one row at a time. */
+    private static final class Plain extends DefaultStatementBuilder {
+        @Override
+        public PreparedStatement create(Connection connection, String sql, StatementContext context) throws SQLException {
+            return connection.prepareStatement(sql);
+        }
+    }
+
+private final Connection connection;
     private final boolean own;
     private org.jdbi.v3.core.@Nullable Handle handle;
 
@@ -53,7 +63,7 @@ public final class Session implements AutoCloseable {
     /** Runs a statement once for each item, as one batch, and gives the counts. */
     public <T> int[] batch(String sql, Iterable<T> items, Function<T, Sql.Binder> binders) {
         if (handle == null) {
-            Jdbi jdbi = Jdbi.create(connection);
+            Jdbi jdbi = Jdbi.create(connection).setStatementBuilderFactory(unused -> new Plain());
             jdbi.getConfig(SqlStatements.class)
                     .setSqlParser(new Untouched())
                     .setTemplateEngine(TemplateEngine.NOP)

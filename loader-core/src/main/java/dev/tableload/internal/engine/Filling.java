@@ -1,5 +1,7 @@
 package dev.tableload.internal.engine;
 
+import dev.tableload.internal.db.Isolator;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.db.Rebuild;
@@ -26,8 +28,12 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
         boolean resumable = load.writing.resumable() && !dryRun;
         load.holdsBackNews = dropped != null || resumable;
         try {
-            write(dropped, resumable);
-            if (dropped != null) {
+            try {
+    write(dropped, resumable, true);
+} catch (Isolator.ReadAgain e) {
+    write(dropped, resumable, false);
+}
+if (dropped != null) {
                 dropped.restore();
             }
         } catch (Sql.Failure e) {
@@ -45,22 +51,28 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
         load.checkOutcome();
     }
 
-    private void write(@Nullable Rebuild dropped, boolean resumable) {
-        long skip = load.committed.committed();
-        for (Plan plan : load.plans) {
-            long records = resumable && hasWriters(plan)
-                    ? inParallel(plan, skip)
-                    : new Pump(plan, load, transaction.session(), dropped)
-                            .run(skip, resumable ? this::commitPart : null);
-            skip = Math.max(0, skip - records);
-            load.sourceDone();
-            if (!dryRun) {
-                Checkpoints.advanceSequencesNow(transaction.session(), load);
+    /** Goes on after the records that are settled. */
+private void write(@Nullable Rebuild dropped, boolean resumable, boolean mayReadAgain) {
+    long skip = load.tally().counts().read();
+    List<Plan> plans = load.plans;
+    for (int next = 0; next < plans.size(); ) {
+        if (resumable && hasWriters(plans.get(next))) {
+            skip = Math.max(0, skip - inParallel(load.beginSource(next++), skip));
+        } else {
+            try (Pump pump = new Pump(plans.get(next), load, transaction.session(), dropped, mayReadAgain)) {
+                do {
+                    skip = Math.max(0, skip - pump.run(load.beginSource(next++), skip, resumable ? this::commitPart : null));
+                } while (next < plans.size() && Pump.canFollow(plans.get(next - 1), plans.get(next)));
+                pump.finish();
             }
         }
+        if (!dryRun) {
+            Checkpoints.advanceSequencesNow(transaction.session(), load);
+        }
     }
+}
 
-    private void commitPart() {
+private void commitPart() {
         checkpoints.commitPart(transaction, load);
         new Loads(checkpoints.ledger(), transaction.session()).hold(load.id);
     }

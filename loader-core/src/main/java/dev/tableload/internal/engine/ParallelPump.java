@@ -171,7 +171,7 @@ final class ParallelPump implements AutoCloseable {
         if (written.isPresent()) {
             failedGuesses = 0;
             load.tally().count(written.get());
-            part.batches.forEach(batch -> load.settle(plan, batch));
+            part.batches.forEach(batch -> load.tally().settle(plan, batch));
         } else {
             partsWithoutGuess = partsWithoutGuess > 0 ? partsWithoutGuess : (1 << Math.min(failedGuesses++, 6)) - 1;
             writeInTurn(part);
@@ -190,9 +190,10 @@ final class ParallelPump implements AutoCloseable {
                 abandon(other);
             }
         }
-        Pump pump = new Pump(plan, load, part.transaction.session(), null);
-        pump.expectRefusals();
-        part.batches.forEach(batch -> pump.write(batch, true));
+        try (Pump pump = new Pump(plan, load, part.transaction.session(), null, false)) {
+    pump.expectRefusals();
+    part.batches.forEach(batch -> pump.write(plan, batch, done -> {}, true));
+}
     }
 
     private static void abandon(Part part) {

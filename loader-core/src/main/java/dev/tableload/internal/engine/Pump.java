@@ -1,41 +1,50 @@
 package dev.tableload.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tableload.internal.convert.Batch;
-import dev.tableload.internal.db.Dialect;
-import dev.tableload.internal.db.Isolator;
-import dev.tableload.internal.db.Rebuild;
-import dev.tableload.internal.db.Session;
-import dev.tableload.internal.db.Written;
-import dev.tableload.internal.plan.Plan;
 import dev.tableload.row.Code;
 import java.util.function.Consumer;
+import dev.tableload.internal.db.Dialect;
+import java.util.IdentityHashMap;
+import dev.tableload.internal.db.Isolator;
 import org.jspecify.annotations.Nullable;
-
-/** Moves one source's records into the table, through one connection. */
-final class Pump implements Isolator.Outcome {
+import dev.tableload.internal.plan.Plan;
+import dev.tableload.internal.db.Rebuild;
+import dev.tableload.internal.db.Session;
+import dev.tableload.internal.db.Table;
+import dev.tableload.internal.db.Written;
+import static java.util.Objects.requireNonNull;
+/** Moves the records of sources that have one target into the table, through one connection. */
+final class Pump implements Isolator.Outcome, AutoCloseable {
     /** The memory for batches that share a savepoint. */
     static final long WINDOW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 5, 64 << 20);
 
     private static final long PART_NANOS = 1_000_000_000;
 
-    private final Plan plan;
+    /** Where an unsettled batch came from, and how to give it back. */
+    private record Origin(Plan plan, Consumer<Batch> recycle) {}
+
+    
     private final TableLoad load;
     private final Isolator isolator;
-    private @Nullable Pipeline pipeline;
+    private final boolean mayReadAgain;
+    private final IdentityHashMap<Batch, Origin> origins = new IdentityHashMap<>();
+    /** The account of batches that were given back before their fate was known. */
+    private Tally unconfirmed = Tally.scratch();
+
+    private long partStart = System.nanoTime();
     private @Nullable WaitingRows waiting;
     private boolean writingWaiters;
 
-    Pump(Plan plan, TableLoad load, Session session, @Nullable Rebuild dropped) {
-        this.plan = plan;
+    /** With {@code mayReadAgain}, any method may throw {@link Isolator.ReadAgain}. */
+    Pump(Plan first, TableLoad load, Session session, @Nullable Rebuild dropped, boolean mayReadAgain) {
+        
         this.load = load;
+        this.mayReadAgain = mayReadAgain;
         Dialect dialect = load.dialect();
         this.isolator = new Isolator(
                 session,
                 dialect,
-                plan.target,
-                dialect.inserter(session, plan.target, plan.spec.writing().method(), plan.spelling.plain()),
+                first.target, dialect.inserter(session, first.target, first.spec.writing().method(), first.spelling.plain()),
                 dropped,
                 WINDOW_BYTES,
                 this);
@@ -53,18 +62,27 @@ final class Pump implements Isolator.Outcome {
         }
     }
 
+    /**
+     * Whether a source may go on in the statement that the last one left open. Waiting rows and sequences are dealt with
+     * at the end of each source.
+     */
+    static boolean canFollow(Plan last, Plan next) {
+        Table table = last.target.table();
+        return last.target.equals(next.target)
+                && table.selfReferences().isEmpty()
+                && last.target.columns().stream().allMatch(column -> column.sequence() == null);
+    }
+
     /** Gives the number of records in the source. {@code commitPart} is null unless the load is resumable. */
-    long run(long resumeAt, @Nullable Runnable commitPart) {
+    long run(Plan plan, long resumeAt, @Nullable Runnable commitPart) {
         boolean eachBatch = plan.spec.writing().batchRows() != null;
         try (Pipeline batches = new Pipeline(
                 plan,
                 batch -> prepare(plan, batch, isolator::prepare),
                 () -> (isolator.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
                 resumeAt)) {
-            pipeline = batches;
-            long partStart = System.nanoTime();
             for (Batch batch; (batch = batches.next()) != null; ) {
-                write(batch, eachBatch);
+                write(plan, batch, batches::recycle, eachBatch);
                 if (commitPart != null && (eachBatch || System.nanoTime() - partStart > PART_NANOS)) {
                     isolator.finish();
                     if (waiting == null) {
@@ -74,18 +92,17 @@ final class Pump implements Isolator.Outcome {
                 }
                 load.progress(batches.progress());
             }
-            isolator.finish();
-            if (waiting != null) {
-                writingWaiters = true;
-                waiting.write(isolator, load.tally(), () -> load.progress(1));
-            }
             load.converted(batches.busyNanos());
             return batches.records();
-        } finally {
-            isolator.abort();
-            if (waiting != null) {
-                waiting.close();
-            }
+        }
+    }
+
+    /** Settles all that was given. */
+    void finish() {
+        isolator.finish();
+        if (waiting != null) {
+            writingWaiters = true;
+            waiting.write(isolator, load.tally(), () -> load.progress(1));
         }
     }
 
@@ -94,42 +111,65 @@ final class Pump implements Isolator.Outcome {
     }
 
     /** With {@code settle}, or if the limit on rejects is at stake, the fate of the rows is known on return. */
-    void write(Batch batch, boolean settle) {
-        isolator.add(batch);
+    void write(Plan plan, Batch batch, Consumer<Batch> recycle, boolean settle) {
+        origins.put(batch, new Origin(plan, recycle));
+        isolator.add(batch, mayReadAgain && plan.isRepeatable());
         if (settle || load.wouldExceedLimit(isolator.pendingSetAside())) {
             isolator.flush();
         }
+    }
+
+    private void giveBack(Batch batch, Consumer<Plan> account) {
+        Origin origin = requireNonNull(origins.remove(batch));
+        account.accept(origin.plan);
+        origin.recycle.accept(batch);
     }
 
     @Override
     public void settled(Batch batch) {
         if (writingWaiters) {
             requireNonNull(waiting).settled(batch, load.tally());
-            return;
-        }
-        load.settle(plan, batch);
-        if (pipeline != null) {
-            pipeline.recycle(batch);
+        } else {
+            giveBack(batch, plan -> load.tally().settle(plan, batch));
         }
     }
 
     @Override
+    public void forgotten(Batch batch) {
+        giveBack(batch, plan -> unconfirmed.settle(plan, batch));
+    }
+
+    @Override
     public void expectReject(Batch batch, int row) {
-        batch.described.put(row, plan.describe(batch, row));
+        Origin origin = origins.get(batch);
+        if (origin != null) {
+            batch.described.put(row, origin.plan.describe(batch, row));
+        }
     }
 
     @Override
     public void counted(Written written) {
         load.tally().count(written);
+        load.tally().absorb(unconfirmed);
+        unconfirmed = Tally.scratch();
     }
 
     @Override
     public void awaitsParent(Batch batch, int row) {
-        if (waiting == null) {
-            waiting = new WaitingRows(plan);
+        giveBack(batch, plan -> {
+            if (waiting == null) {
+                waiting = new WaitingRows(plan);
+            }
+            load.tally().read(batch.size());
+            waiting.add(batch, row, load.tally());
+        });
+    }
+
+    @Override
+    public void close() {
+        isolator.abort();
+        if (waiting != null) {
+            waiting.close();
         }
-        load.tally().read(batch.size());
-        waiting.add(batch, row, load.tally());
-        requireNonNull(pipeline).recycle(batch);
     }
 }

@@ -134,11 +134,6 @@ final class TableLoad implements AutoCloseable {
         }
     }
 
-    void settle(Plan plan, Batch batch) {
-        tally.read(batch.size());
-        tally.settle(plan, batch, batch.size(), (reject, row) -> tally.add(reject));
-    }
-
     /** Reports the share of the current source that is done, and stops here if the listener says so. */
     void progress(double done) {
         if (monitor == null) {
@@ -151,9 +146,11 @@ final class TableLoad implements AutoCloseable {
         }
     }
 
-    void sourceDone() {
-        sourcesDone++;
-    }
+    /** The plan at this place, whose source is the one that progress is about from now on. */
+Plan beginSource(int place) {
+    sourcesDone = place;
+    return plans.get(place);
+}
 
     void converted(long nanos) {
         convertNanos += nanos;

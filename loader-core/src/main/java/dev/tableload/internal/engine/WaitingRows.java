@@ -86,7 +86,7 @@ final class WaitingRows implements AutoCloseable {
         long[] bytes = {0};
         Runnable send = () -> {
             if (!pending.isEmpty()) {
-                isolator.add(batchOf(pending));
+                isolator.add(batchOf(pending), false);
             }
             pending.clear();
             bytes[0] = 0;

@@ -152,8 +152,8 @@ public final class Planner {
         HeaderMatch match = new HeaderMatch(source, table, overlay, spec);
         Spelling spelling = new Spelling(conversion, source);
         Slots slots = new Slots(source, table, match, spelling);
-        Steps steps =
-                new Steps(slots, new Functions(conversion, now, () -> plugins.all(RowFunction.class)), spec, plugins);
+        Functions functions = new Functions(conversion, now, () -> plugins.all(RowFunction.class));
+Steps steps = new Steps(slots, functions, spec, plugins);
         List<Stage> stages = new ArrayList<>(steps.stages);
         List<Completion> completions = new ArrayList<>();
         for (int place = 0; place < table.columns().size(); place++) {
@@ -203,8 +203,7 @@ public final class Planner {
                 fields,
                 stages,
                 steps.stages,
-                slots.view(slot -> target.slots().contains(slot.index())),
-                warnings);
+                slots.view(slot -> target.slots().contains(slot.index())), warnings, functions.callsUserCode() || steps.callsUserCode());
     }
 
     private Completion completion(

@@ -66,7 +66,12 @@ final class Steps {
         }
     }
 
-    private static String label(Step step) {
+    /** Whether a step is written in Java. */
+boolean callsUserCode() {
+    return view != null;
+}
+
+private static String label(Step step) {
         if (step instanceof Step.Default fill) {
             return "default for " + fill.column();
         }

@@ -25,29 +25,20 @@ record EncodingCheck(String source, Charset encoding, boolean stated) {
         CharBuffer out = CharBuffer.allocate(1024);
         boolean transcoded = !encoding.equals(UTF_8);
         records.mayHaveNul = false;
-        int row = 0;
-        // The decoder is slow on mixed text, so it gets only the stretches that are not ASCII.
-        for (int at = Words.findUnusual(bytes, 0, size); at < size; at = Words.findUnusual(bytes, at, size)) {
-            int from = at;
-            while (at < size && bytes[at] < 0) {
-                at++;
-            }
-            if (at == from) {
-                records.mayHaveNul = true;
-                at++;
-            } else if (!valid(decoder, in.limit(at).position(from), out)
-                    || (transcoded && records.bytes.text(from, at).contains(Input.UNDECODABLE))) {
-                while (row < records.count && records.ends[row] <= from) {
-                    row++;
-                }
-                if (row < records.count && records.starts[row] <= from) {
-                    refuse(records, row);
-                }
-            }
+        // The decoder is slow on ASCII, so it gets each record only from its first other byte on.
+for (int row = 0, at = Words.findUnusual(bytes, 0, size); row < records.count && at < size; row++) {
+    int end = records.ends[row];
+    at = at < records.starts[row] ? Words.findUnusual(bytes, records.starts[row], size) : at;
+    if (at < end) {
+        records.mayHaveNul |= Words.find(bytes, at, end, 0) < end;
+        if (!valid(decoder, in.limit(end).position(at), out) || (transcoded && records.bytes.text(at, end).contains(Input.UNDECODABLE))) {
+            refuse(records, row);
         }
     }
+}
+}
 
-    private static boolean valid(CharsetDecoder decoder, ByteBuffer in, CharBuffer out) {
+private static boolean valid(CharsetDecoder decoder, ByteBuffer in, CharBuffer out) {
         CoderResult result;
         do {
             result = decoder.decode(in, out.clear(), true);

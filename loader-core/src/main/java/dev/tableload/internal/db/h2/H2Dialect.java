@@ -248,10 +248,9 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
-            throws SQLException {
-        statement.setObject(position, bindable(column.type(), value));
-    }
+    public Object bindable(Column column, Object value) {
+    return requireNonNull(bindable(column.type(), value));
+}
 
     @Override
     public String placeholder(Column column) {

@@ -24,9 +24,7 @@ public final class Batch {
     public int[] offsets = new int[0];
     /** Whether {@link #encoded} holds this batch. */
     public boolean isEncoded;
-    /** For a writer that binds values, those of each live row; empty unless they were made ahead. */
-public @Nullable Object[][] bindables = new Object[0][];
-/** Whether any row waits for a default from the database. */
+    /** Whether any row waits for a default from the database. */
     public boolean needsDefaults;
     /** How many records of the load came before this batch. */
     public long position;
@@ -57,7 +55,6 @@ public @Nullable Object[][] bindables = new Object[0][];
         described.clear();
         setAside = 0;
         isEncoded = false;
-bindables = new Object[0][];
         needsDefaults = false;
         for (Vector vector : vectors) {
             vector.reset(count);
@@ -113,6 +110,6 @@ bindables = new Object[0][];
         return records.bytes.array.length
                 + (long) encoded.array.length
                 + (long) live.length * (40 + 8L * records.cells.length + 12L * vectors.length)
-                + (bindables.length == 0 ? 0 : records.bytes.size + 40L * bindables.length * vectors.length) + 800L * setAside;
+                + 800L * setAside;
     }
 }

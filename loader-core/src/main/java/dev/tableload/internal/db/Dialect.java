@@ -94,12 +94,8 @@ public interface Dialect {
         return "?";
     }
 
-    /** What {@link #bind} takes for a value of one of the types that {@link Row} lists. Several threads may call it at once. */
-Object bindable(Column column, Object value);
-
-default void bind(PreparedStatement statement, int position, @Nullable Object bindable) throws SQLException {
-    statement.setObject(position, bindable);
-}
+    /** Binds a value of one of the types that {@link Row} lists. */
+    void bind(PreparedStatement statement, int position, Column column, @Nullable Object value) throws SQLException;
 
     /** What lets an insert write to a column that is always generated. */
     default String overridingIdentity() {

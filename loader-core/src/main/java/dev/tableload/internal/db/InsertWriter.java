@@ -1,6 +1,5 @@
 package dev.tableload.internal.db;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -38,25 +37,7 @@ public final class InsertWriter implements RowWriter {
                 && target.table().selfReferences().isEmpty();
     }
 
-    @Override
-public void prepare(Batch batch) {
-    Vector[] vectors = target.vectors(batch);
-    @Nullable Object[][] rows = new Object[batch.size()][];
-    for (int row : batch.liveRows()) {
-        rows[row] = bindables(vectors, row);
-    }
-    batch.bindables = rows;
-}
-
-private @Nullable Object[] bindables(Vector[] vectors, int row) {
-    @Nullable Object[] values = new Object[vectors.length];
-    for (int place = 0; place < values.length; place++) {
-        values[place] = target.bindable(dialect, place, vectors[place], row);
-    }
-    return values;
-}
-
-/** Rows that leave the same columns to the database's defaults share a statement. */
+    /** Rows that leave the same columns to the database's defaults share a statement. */
     @Override
     public void send(Batch batch, int[] rows, Written written) {
         Vector[] vectors = target.vectors(batch);
@@ -67,7 +48,7 @@ private @Nullable Object[] bindables(Vector[] vectors, int row) {
                         session.batch(
                                 head + tuple.apply(run[0]),
                                 Rows.boxed(run),
-                                row -> statement -> bind(statement, 1, batch, vectors, row)),
+                                row -> statement -> bind(statement, 1, vectors, row)),
                         written);
             } catch (Sql.Failure e) {
                 if (!(failuresStand && Sql.cause(e) instanceof BatchUpdateException failures)) {
@@ -87,7 +68,7 @@ private @Nullable Object[] bindables(Vector[] vectors, int row) {
                 statement -> {
                     int position = 1;
                     for (int row : rows) {
-                        position = bind(statement, position, batch, vectors, row);
+                        position = bind(statement, position, vectors, row);
                     }
                 });
         written.sent += rows.length;
@@ -104,12 +85,11 @@ private @Nullable Object[] bindables(Vector[] vectors, int row) {
         return tuple.toString();
     }
 
-    private int bind(PreparedStatement statement, int first, Batch batch, Vector[] vectors, int row) throws SQLException {
-@Nullable Object[] values = batch.bindables.length > 0 ? batch.bindables[row] : bindables(vectors, row);
+    private int bind(PreparedStatement statement, int first, Vector[] vectors, int row) throws SQLException {
         int position = first;
         for (int i = 0; i < vectors.length; i++) {
             if (vectors[i].state(row) != Vector.DEFAULT) {
-                dialect.bind(statement, position++, values[i]);
+                dialect.bind(statement, position++, target.columns().get(i), vectors[i].get(row));
             }
         }
         return position;

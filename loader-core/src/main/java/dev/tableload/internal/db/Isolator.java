@@ -1,5 +1,6 @@
 package dev.tableload.internal.db;
 
+import static java.util.Objects.requireNonNull;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
@@ -65,7 +66,8 @@ private @Nullable Screen screen;
     /** Whether nothing that must stay has been written since it was set, so that it serves the next attempt too. */
     private boolean savepointIsCurrent;
 
-    private volatile boolean fetchesDefaults;
+    /** Whether the latest batch needed a query before it could be sent. */
+private volatile boolean asksFirst;
     private volatile int distrust;
     private int trustAfter = CLEAN_BATCHES_TO_TRUST;
     private int stride = Integer.MAX_VALUE;
@@ -99,7 +101,7 @@ private @Nullable Screen screen;
 
     /** Whether each batch now costs several round trips, so that larger ones pay. */
     public boolean wantsLargeBatches() {
-        return distrust > 0 || mustScreen || fetchesDefaults || target.key() != null;
+        return distrust > 0 || asksFirst || target.key() != null;
     }
 
     /** Screens from the first batch on, for rows that are known to hold a refusal. */
@@ -118,12 +120,14 @@ private @Nullable Screen screen;
  * failed. Its memory is then used again while the processor still has it cached, and a statement can be of any length.
  */
 public void add(Batch batch, boolean canBeReadAgain) {
-    fetchesDefaults = batch.needsDefaults;
+    
         if (batch.needsDefaults && !waiting) {
             flush();
             writer.complete(batch, batch.liveRows());
         }
-        if (distrust > 0 || mustScreen || waiting) {
+        boolean doubtful = mustScreen && !requireNonNull(screen()).vouchesFor(batch);
+asksFirst = doubtful || batch.needsDefaults;
+if (distrust > 0 || waiting || doubtful) {
             flush();
             writeCarefully(batch);
             return;
@@ -141,7 +145,8 @@ try {
 }
 boolean neverFailed = trustAfter == CLEAN_BATCHES_TO_TRUST;
 if (canBeReadAgain && neverFailed && batch.setAside == 0 && writer.streams() && window.forgetLatest()) {
-    outcome.forgotten(batch);
+    noteLanded(batch);
+outcome.forgotten(batch);
 }
 if (window.isDue()) {
     flush();
@@ -177,11 +182,15 @@ if (hasSavepoint) {
     }
 
     private void settle(Batch batch) {
-        if (screen != null) {
-            screen.landed(batch);
-        }
-        outcome.settled(batch);
+    noteLanded(batch);
+    outcome.settled(batch);
+}
+
+private void noteLanded(Batch batch) {
+    if (screen != null) {
+        screen.landed(batch);
     }
+}
 
     private void retryWindow(RuntimeException error) {
 undoAttempt(error);
@@ -269,12 +278,17 @@ distrust = trustAfter;
         }
     }
 
-    private List<Screen.Verdict> judge(Batch batch, int[] rows) {
-        if (!screenSought) {
-            screenSought = true;
-            screen = screens.get().orElse(null);
-        }
-        Screen active = screen;
+    /** The first call asks the catalog, so no statement may be open. */
+private @Nullable Screen screen() {
+    if (!screenSought) {
+        screenSought = true;
+        screen = screens.get().orElse(null);
+    }
+    return screen;
+}
+
+private List<Screen.Verdict> judge(Batch batch, int[] rows) {
+    Screen active = screen();
         if (active == null || rows.length == 0) {
             return List.of();
         }

@@ -136,7 +136,7 @@ public class KeyedRows {
             throws SQLException {
         int position = first;
         for (int place : places) {
-            dialect.bind(statement, position++, target.bindable(dialect, place, vectors[place], row));
+            dialect.bind(statement, position++, target.columns().get(place), vectors[place].get(row));
         }
         return position;
     }

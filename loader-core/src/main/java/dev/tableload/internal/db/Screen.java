@@ -15,6 +15,9 @@ public interface Screen {
     /** The verdicts, in file order. */
     List<Verdict> judge(Batch batch, int[] rows);
 
-    /** Learns of a batch's live rows, which are now in the table. */
+    /** Whether it is sure, without asking the database, that no live row breaks a key which this screen stands in for. */
+boolean vouchesFor(Batch batch);
+
+/** Learns of a batch's live rows, which are now in the table. */
     void landed(Batch batch);
 }

@@ -48,13 +48,7 @@ public record Target(
         return places.stream().map(place -> batch.vectors[slots.get(place)]).toArray(Vector[]::new);
     }
 
-    /** One value of a column's vector, ready for {@link Dialect#bind}. */
-@Nullable Object bindable(Dialect dialect, int place, Vector vector, int row) {
-    Object value = vector.get(row);
-    return value == null ? null : dialect.bindable(columns.get(place), value);
-}
-
-public List<Integer> keyPlaces() {
+    public List<Integer> keyPlaces() {
         return requireNonNull(places(requireNonNull(key).columns()));
     }
 

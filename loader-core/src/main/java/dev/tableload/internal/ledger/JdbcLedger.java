@@ -76,13 +76,13 @@ public final class JdbcLedger implements Ledger {
         }
         Iterator<Reject> pages = new Iterator<>() {
             private Iterator<Rejects.Entry> page = Collections.emptyIterator();
-            private long last;
-            private int size = 64;
+            private final RejectPages source = new RejectPages(where.get(), false);
+private int size = 64;
 
             @Override
             public boolean hasNext() {
                 if (!page.hasNext()) {
-                    page = database.with(session -> new Rejects(schema, session).page(where.get(), last, size, false))
+                    page = database.with(session -> source.next(new Rejects(schema, session), size))
                             .iterator();
                     size = Math.min(2 * size, 2048);
                 }
@@ -92,12 +92,12 @@ public final class JdbcLedger implements Ledger {
             @Override
             public Reject next() {
                 Rejects.Entry entry = page.next();
-                last = entry.stored().id();
+                
                 try {
                     return entry.reject();
                 } catch (JacksonException e) {
                     throw new LoadException(
-                            "reject " + last + ": its fields are not valid JSON: " + Json.finding(e)
+                            "reject " + entry.stored().id() + ": its fields are not valid JSON: " + Json.finding(e)
                                     + "; mend them with SQL",
                             e);
                 }

@@ -47,7 +47,12 @@ public record Rejects(LedgerSchema schema, Session session) {
             return new Where(sql + " AND " + condition, all);
         }
 
-        Where equal(String column, @Nullable Object value) {
+        /** The same, in a form for which no index serves and which the planner expects nearly every row to meet. */
+Where opaque() {
+    return new Where(" WHERE CASE WHEN" + sql.substring(" WHERE".length()) + " THEN 1 END IS NOT NULL", values);
+}
+
+Where equal(String column, @Nullable Object value) {
             return value == null ? this : and(column + " = ?", value instanceof Enum ? value.toString() : value);
         }
 
@@ -106,34 +111,15 @@ public record Rejects(LedgerSchema schema, Session session) {
                 Stream.concat(Arrays.stream(values), where.values.stream()).toArray());
     }
 
-    /** The next rejects after an id. The sizes are fetched first, so that a page of huge records is a short one. */
-    List<Entry> page(Where where, long after, int most, boolean lock) {
-        List<Long> ids = new ArrayList<>();
-        long size = 0;
-        for (long[] found :
-                select("id, OCTET_LENGTH(raw)", where.and("id > ?", after), " ORDER BY id LIMIT " + most, row ->
-                        new long[] {row.getLong(1), row.getLong(2)})) {
-            if (size < 1 << 22) {
-                ids.add(found[0]);
-            }
-            size += found[1];
-        }
-        List<Entry> entries = ids.isEmpty()
-                ? List.of()
-                : select("*", where.in("id", ids), " ORDER BY id" + (lock ? " FOR UPDATE" : ""), Rejects::entry);
-        return entries.isEmpty() && !ids.isEmpty() ? page(where, ids.get(ids.size() - 1), most, lock) : entries;
-    }
-
     /** Gives all that match, locked, a page at a time. */
-    void forEachPage(Where where, Consumer<List<Entry>> action) {
-        for (List<Entry> page = page(where, 0, PAGE, true);
-                !page.isEmpty();
-                page = page(where, page.get(page.size() - 1).stored.id(), PAGE, true)) {
-            action.accept(page);
-        }
+void forEachPage(Where where, Consumer<List<Entry>> action) {
+    RejectPages pages = new RejectPages(where, true);
+    for (List<Entry> page; !(page = pages.next(this, PAGE)).isEmpty(); ) {
+        action.accept(page);
     }
+}
 
-    private static Entry entry(ResultSet row) throws SQLException {
+static Entry entry(ResultSet row) throws SQLException {
         List<Problem> problems =
                 Documents.json("reject " + row.getLong("id"), row.getString("problems")).list().stream()
                         .map(p -> new Problem(

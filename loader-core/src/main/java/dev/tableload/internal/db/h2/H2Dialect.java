@@ -248,9 +248,10 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public Object bindable(Column column, Object value) {
-    return requireNonNull(bindable(column.type(), value));
-}
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        statement.setObject(position, bindable(column.type(), value));
+    }
 
     @Override
     public String placeholder(Column column) {

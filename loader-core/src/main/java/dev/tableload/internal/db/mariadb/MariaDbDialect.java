@@ -254,31 +254,28 @@ public final class MariaDbDialect implements Dialect {
                 : "CAST(" + column.defaultSql() + " AS CHAR)";
     }
 
-    /** Times go as text, so that the driver applies no time zone. */
-@Override
-public Object bindable(Column column, Object value) {
-    if (value instanceof Double number && Double.isFinite(number)) {
-        return column.type().kind() == FieldType.FLOAT ? (double) Float.parseFloat(number.toString()) : number;
+    @Override
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        if (value instanceof Double number && Double.isFinite(number)) {
+            statement.setDouble(
+                    position, column.type().kind() == FieldType.FLOAT ? Float.parseFloat(number.toString()) : number);
+        } else if (value instanceof Long number) {
+    // For setObject, the driver goes through all its codecs.
+    statement.setLong(position, number);
+} else if (value == null || value instanceof BigDecimal
+                || value instanceof Boolean
+                || value instanceof byte[]) {
+            statement.setObject(position, value);
+        }
+        // As text, so that the driver applies no time zone.
+        else {
+            statement.setString(
+                    position, value instanceof Instant ? Values.text(value).replace("Z", "") : Values.text(value));
+        }
     }
-    if (value instanceof Long || value instanceof BigDecimal || value instanceof Boolean || value instanceof byte[]) {
-        return value;
-    }
-    return value instanceof Instant ? Values.text(value).replace("Z", "") : Values.text(value);
-}
 
-/** For {@code setObject}, the driver goes through all its codecs. */
-@Override
-public void bind(PreparedStatement statement, int position, @Nullable Object bindable) throws SQLException {
-    if (bindable instanceof String text) {
-        statement.setString(position, text);
-    } else if (bindable instanceof Long number) {
-        statement.setLong(position, number);
-    } else {
-        statement.setObject(position, bindable);
-    }
-}
-
-/** The default of an AUTO_INCREMENT column is 0, which this session stores as it is. */
+    /** The default of an AUTO_INCREMENT column is 0, which this session stores as it is. */
     @Override
     public String defaultKeyword(Column column) {
         return column.identity() == FieldDef.Identity.NONE ? "DEFAULT" : "NULL";

@@ -1,5 +1,6 @@
 package dev.tableload.internal.db.postgres;
 
+import org.jspecify.annotations.Nullable;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import java.util.Arrays;
@@ -21,15 +22,8 @@ final class KnownNumbers {
     private long highest;
 
     KnownNumbers(Session session, String table, String column) {
-        String estimate =
-                "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR pg_relation_size(oid) > 64 << 20)";
-        long[] numbers = Sql.exists(session, estimate, table.replaceFirst("^ONLY ", ""))
-                ? null
-                : Probe.numbers(
-                        session,
-                        "(SELECT " + column + " FROM " + table + " LIMIT " + MOST_FETCHED + ") some_keys",
-                        column);
-        if (numbers != null && numbers.length < MOST_FETCHED) {
+        long[] numbers = all(session, table, column);
+if (numbers != null) {
             Arrays.stream(numbers).forEach(this::add);
         } else {
             long[] range = Sql.list(session, "SELECT min(" + column + "), max(" + column + ") FROM " + table, row ->
@@ -40,7 +34,17 @@ final class KnownNumbers {
         }
     }
 
-    void add(long number) {
+    /** All of a column's numbers, or null if they are too many to fetch. */
+static long @Nullable [] all(Session session, String table, String column) {
+    String large = "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR pg_relation_size(oid) > 64 << 20)";
+    if (Sql.exists(session, large, table.replaceFirst("^ONLY ", ""))) {
+        return null;
+    }
+    long[] numbers = Probe.numbers(session, "(SELECT " + column + " FROM " + table + " LIMIT " + MOST_FETCHED + ") some_keys", column);
+    return numbers.length < MOST_FETCHED ? numbers : null;
+}
+
+void add(long number) {
         bits[(int) (number & (BITS - 1)) >>> 6] |= 1L << number;
     }
 

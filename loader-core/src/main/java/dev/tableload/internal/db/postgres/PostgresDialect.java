@@ -170,16 +170,16 @@ public final class PostgresDialect implements Dialect {
         return (column.type().kind().isText() ? value : "CAST(" + value + " AS " + column.baseType() + ")") + "::text";
     }
 
+    /** A value goes as text of no stated type, which the server reads as the column's. */
     @Override
-public Object bindable(Column column, Object value) {
-    return Values.text(value);
-}
-
-/** A value goes as text of no stated type, which the server reads as the column's. */
-@Override
-public void bind(PreparedStatement statement, int position, @Nullable Object bindable) throws SQLException {
-    statement.setObject(position, bindable, Types.OTHER);
-}
+    public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
+            throws SQLException {
+        if (value == null) {
+            statement.setNull(position, Types.OTHER);
+        } else {
+            statement.setObject(position, Values.text(value), Types.OTHER);
+        }
+    }
 
     /** Some types have no equality, and some call different values equal; their text has neither fault. */
     @Override

@@ -1,5 +1,6 @@
 package dev.tableload.internal.db.postgres;
 
+import java.util.IdentityHashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -34,8 +35,7 @@ import org.jspecify.annotations.Nullable;
  * for any reason claims none of its keys.
  */
 final class PostgresScreen implements Screen {
-    /** Parents that are known to exist, while they are locked: one bit for each number below this. */
-    private static final int KNOWN_PARENTS = 1 << 26;
+    
 
     private static final int KNOWN_ANSWERS = 1000;
 
@@ -54,7 +54,8 @@ final class PostgresScreen implements Screen {
     private final Target target;
     private final Probe probe;
     private final List<ScreenCatalog.Rule> rules;
-    private final Map<String, BitSet> knownParents = new HashMap<>();
+    private final Map<ScreenCatalog.Rule, KnownParents> knownParents = new IdentityHashMap<>();
+private final int droppedKeys;
     private final Map<Integer, KnownNumbers> knownKeys = new HashMap<>();
     private final Map<ScreenCatalog.Rule, Map<List<@Nullable String>, Boolean>> knownAnswers = new HashMap<>();
 
@@ -62,7 +63,13 @@ final class PostgresScreen implements Screen {
         this.target = target;
         this.probe = probe;
         this.rules = rules;
-        dropped.forEach(name -> knownParents.put(name, new BitSet()));
+        this.droppedKeys = dropped.size();
+for (ScreenCatalog.Rule rule : rules) {
+    List<Integer> places = requireNonNull(target.places(rule.reads()));
+    if (rule.constraint().parent() != null && dropped.contains(rule.constraint().name()) && places.size() == 1 && KnownParents.suits(target.columns().get(places.get(0)))) {
+        knownParents.put(rule, new KnownParents(probe.session(), rule, target.slots().get(places.get(0))));
+    }
+}
     }
 
     /** {@code dropped} names the foreign keys that this must stand in for. */
@@ -148,6 +155,11 @@ final class PostgresScreen implements Screen {
     }
 
     @Override
+public boolean vouchesFor(Batch batch) {
+    return knownParents.size() == droppedKeys && knownParents.values().stream().allMatch(known -> known.unknown(batch, batch.liveRows()).length == 0);
+}
+
+@Override
     public void landed(Batch batch) {
         knownKeys.forEach((place, known) -> {
             Vector vector = target.vectors(batch)[place];
@@ -214,22 +226,16 @@ final class PostgresScreen implements Screen {
     }
 
     private BitSet orphans(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {
-        Vector vector = target.vectors(batch, places)[0];
-        BitSet known = places.size() == 1 && vector.kind.isWhole()
-                ? knownParents.get(rule.constraint().name())
-                : null;
-        IntPredicate small = row -> vector.values[row] >= 0 && vector.values[row] < KNOWN_PARENTS;
-        int[] asked = known == null
-                ? rows
-                : Rows.where(rows, row -> !small.test(row) || !known.get((int) vector.values[row]));
-        BitSet present = probe.present(batch, asked, places, rule.table(), rule.expressions());
+        KnownParents known = knownParents.get(rule);
+int[] asked = known == null ? rows : known.unknown(batch, rows);
+BitSet present = probe.present(batch, asked, places, rule.table(), rule.expressions());
         BitSet orphans = new BitSet();
         for (int row : asked) {
             if (!present.get(row)) {
                 orphans.set(row);
-            } else if (known != null && small.test(row)) {
-                known.set((int) vector.values[row]);
-            }
+            } else if (known != null) {
+    known.add(batch, row);
+}
         }
         return orphans;
     }

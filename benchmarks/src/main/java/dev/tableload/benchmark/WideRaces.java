@@ -70,8 +70,7 @@ record WideRaces(Track track) {
         races.put(
                 "jsonb, arrays, enums",
                 () -> shape(
-                        rows / 2,
-                        "id int, doc jsonb, sizes int[], tags text[], state mood, at timestamptz",
+                        rows, "id int, doc jsonb, sizes int[], tags text[], state mood, at timestamptz",
                         (id, random) -> List.of(
                                 id,
                                 "{\"k\": " + random.nextInt() + ", \"name\": \"" + words(random, 2, 'a', 26)
@@ -83,15 +82,15 @@ record WideRaces(Track track) {
         races.put(
                 "types for the server",
                 () -> shape(
-                        rows,
-                        "id int, address inet, span interval, day date, name text",
+                        rows * 2, "id int, address inet, span interval, day date, name text",
                         (id, random) -> List.of(
                                 id,
                                 "192.0.2." + random.nextInt(255),
                                 random.nextInt(99) + " hours",
                                 LocalDate.ofEpochDay(random.nextInt(20_000)),
                                 words(random, 3, 'a', 26))));
-        races.put("volatile defaults", this::volatileDefaults);
+        races.put("volatile defaults, no field", () -> volatileDefaults(false));
+races.put("volatile defaults, empty fields", () -> volatileDefaults(true));
         races.put("all fields quoted", () -> {
             Data data = track.data(Orders.clean(rows), Spelled.QUOTED);
             Goal goal = track.goal("orders");
@@ -163,30 +162,28 @@ record WideRaces(Track track) {
         return race(1, track.ours(byText, data), track.copy(byText, data));
     }
 
-    /** The peer leaves the two columns out, which is all that it can do; ours has them, with every value missing. */
-    private Race volatileDefaults() throws IOException {
-        int rows = track.rows / 2;
+    /** The peer's file leaves the two columns out. With {@code fields}, ours has them, with every value missing. */
+private Race volatileDefaults(boolean fields) throws IOException {
+int rows = track.rows * 2;
         Goal goal = track.goal(
                 "events",
                 List.of(
                         "CREATE TABLE events (id int, name text, tag uuid NOT NULL DEFAULT gen_random_uuid(), at timestamptz NOT NULL DEFAULT clock_timestamp())"),
                 "count(DISTINCT tag)");
         Orders.Answer answer = new Orders.Answer(String.valueOf(rows), "0|0");
-        Data gaps = new Data(
-                write(
-                        track.folder.resolve("gaps.csv"),
-                        rows,
-                        List.of("id", "name", "tag", "at"),
-                        (id, random) -> List.of(id, words(random, 4, 'a', 26), "", "")),
-                answer);
         Path without = write(
-                track.folder.resolve("without.csv"),
+        track.folder.resolve("without.csv"),
+        rows,
+        List.of("id", "name"),
+        (id, random) -> List.of(id, words(random, 4, 'a', 26)));
+Data gaps = new Data(
+        !fields ? without : write(
+                track.folder.resolve("gaps.csv"),
                 rows,
-                List.of("id", "name"),
-                (id, random) -> List.of(id, words(random, 4, 'a', 26)));
-        return race(
-                1,
-                track.ours(goal, gaps),
+                List.of("id", "name", "tag", "at"),
+                (id, random) -> List.of(id, words(random, 4, 'a', 26), "", "")),
+        answer);
+return race(1, track.ours(goal, gaps),
                 track.peer(
                         "\\copy",
                         goal,

@@ -21,7 +21,8 @@ final class ExactConverter extends Converter {
 
     private static final int MOST_DECIMALS = 16_383;
 
-    private final Spelling spelling;
+    private final DataType type;
+private final Spelling spelling;
     private final boolean primitive;
     /** The scale that values are stored with, if it is fixed. */
     private final boolean fixed;
@@ -32,11 +33,11 @@ final class ExactConverter extends Converter {
     /** The largest unscaled value that needs no closer look. */
     private final long largest;
 
-    private final Flaw outOfRange;
-    private final Flaw inexact;
+    
 
     ExactConverter(DataType type, Spelling spelling) {
-        this.spelling = spelling;
+        this.type = type;
+this.spelling = spelling;
         FieldType kind = type.kind();
         this.primitive = kind != FieldType.BIG_DECIMAL && kind != FieldType.BIG_INTEGER;
         this.fixed = kind.isWhole() || type.bounded();
@@ -49,15 +50,17 @@ final class ExactConverter extends Converter {
             case INT -> Integer.MAX_VALUE;
             default -> type.bounded() && type.size() < TENS.length ? TENS[type.size()] - 1 : Long.MAX_VALUE;
         };
-        this.outOfRange = new Flaw(
+        }
+
+private Flaw outOfRange() { return new Flaw(
                 Code.OUT_OF_RANGE,
                 "is out of range for " + type,
                 primitive
                         ? "it holds " + (-largest - 1) + " to " + largest
                         : "it holds " + Values.count(Math.max(0, wholeDigits), "digit") + " before the point");
-        this.inexact = new Flaw(
-                Code.INEXACT,
-                kind.isWhole() ? "is not a whole number" : "has more decimals than " + type + " holds",
+        }
+
+private Flaw inexact() { return new Flaw( Code.INEXACT, type.kind().isWhole() ? "is not a whole number" : "has more decimals than " + type + " holds",
                 "give --round to round it");
     }
 
@@ -107,7 +110,7 @@ final class ExactConverter extends Converter {
                 ? BigDecimal.ZERO.setScale(Math.max(0, Math.min(written.scale(), MOST_DECIMALS)))
                 : written;
         if (tooLarge(value)) {
-            return outOfRange;
+            return outOfRange();
         }
         int wanted = fixed ? scale : Math.max(0, Math.min(value.scale(), MOST_DECIMALS));
         BigDecimal stored = value.precision() - value.scale() < -wanted - 1
@@ -116,14 +119,14 @@ final class ExactConverter extends Converter {
         stored = stored.round(new MathContext(significant, RoundingMode.HALF_UP));
         boolean rounded = stored.compareTo(value) != 0;
         if (rounded && !spelling.round()) {
-            return inexact;
+            return inexact();
         }
         stored = stored.setScale(Math.max(0, wanted));
         BigInteger unscaled = stored.unscaledValue();
         boolean small = unscaled.bitLength() < Long.SIZE;
         if (tooLarge(stored)
                 || (primitive && (!small || unscaled.longValue() > largest || unscaled.longValue() < -largest - 1))) {
-            return outOfRange;
+            return outOfRange();
         }
         out.set(row, unscaled.longValue());
         if (!primitive) {

@@ -27,20 +27,17 @@ final class TemporalConverter extends Converter {
     private final Spelling spelling;
     private final long unitNanos;
     private final Flaw invalid;
-    private final Flaw tooFine;
+    private final int digits;
     private final int fixedOffset;
 
     TemporalConverter(DataType type, Spelling spelling) {
         this.kind = type.kind();
         this.spelling = spelling;
-        int digits = type.bounded() ? Math.min(type.size(), 6) : 6;
+        this.digits = type.bounded() ? Math.min(type.size(), 6) : 6;
         this.unitNanos = UNIT_NANOS[digits];
         this.invalid = Flaw.invalid(
                 "is not a " + (kind == FieldType.DATE ? "date" : kind == FieldType.TIME ? "time" : "timestamp"));
-        this.tooFine = new Flaw(
-                Code.INEXACT,
-                "has more than " + Values.count(digits, "decimal") + " of a second",
-                "give --round to round it");
+        
         this.fixedOffset =
                 spelling.zone().normalized() instanceof ZoneOffset offset ? offset.getTotalSeconds() : Moment.NO_OFFSET;
     }
@@ -108,7 +105,7 @@ final class TemporalConverter extends Converter {
         long micros = seconds * SECOND;
         Flaw lost = null;
         if (moment.nano != 0 || moment.finerThanNano) {
-            lost = moment.nano % unitNanos != 0 || moment.finerThanNano ? tooFine : null;
+            lost = moment.nano % unitNanos != 0 || moment.finerThanNano ? tooFine() : null;
             micros += (moment.nano + unitNanos / 2) / unitNanos * unitNanos / 1000;
         }
         if (kind == FieldType.DATE) {
@@ -132,7 +129,11 @@ final class TemporalConverter extends Converter {
         return null;
     }
 
-    /** Gives a two-digit year its century, and puts day and month in order. */
+    private Flaw tooFine() {
+    return new Flaw(Code.INEXACT, "has more than " + Values.count(digits, "decimal") + " of a second", "give --round to round it");
+}
+
+/** Gives a two-digit year its century, and puts day and month in order. */
     private @Nullable Flaw settle(Moment moment) {
         if (moment.shortYear) {
             Integer first = spelling.yearFrom();
@@ -183,12 +184,12 @@ final class TemporalConverter extends Converter {
     private @Nullable Flaw parseInfinity(byte[] text, int from, int to, Vector out, int row) {
         boolean late = is("infinity", text, from, to);
         if (kind == FieldType.TIME || !(late || is("-infinity", text, from, to))) {
-            boolean digits = string(text, from, to).chars().anyMatch(Character::isDigit);
+            boolean numeric = string(text, from, to).chars().anyMatch(Character::isDigit);
             return invalid.because("write it as "
                     + (kind == FieldType.DATE
                             ? "2024-01-31"
                             : kind == FieldType.TIME ? "17:30:00" : "2024-01-31 17:30:00")
-                    + (digits ? ", or give --pattern" : ", or give --null if it means missing"));
+                    + (numeric ? ", or give --pattern" : ", or give --null if it means missing"));
         }
         out.set(row, late ? Long.MAX_VALUE : Long.MIN_VALUE);
         return null;

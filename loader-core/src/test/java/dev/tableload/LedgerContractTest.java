@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,16 @@ class LedgerContractTest extends Contract {
         assertThat(ledger.summary(ALL))
                 .first()
                 .isEqualTo(new Reason("n", Code.INVALID, "is not a number", 250, List.of("x1", "x3")));
+    }
+
+    @Test
+    void pagesOfRejectsLeaveNoneOutAndTakeNoOther() {
+        load(csv("t", lines("id,p,n", 5001, i -> i + (i == 1 ? ",1,1" : i % 2 == 0 ? ",x,1" : ",1,x"))));
+        assertThat(loader.ledger().fix(ALL.withColumn("p"), Map.of("p", "1"))).isEqualTo(2500);
+        assertThat(loader.replay(ALL).get(0).counts()).isEqualTo(new Counts(5000, 2500, 0, 0, 2500));
+        assertThat(loader.ledger().rejects(RejectQuery.open()).map(Reject::line))
+                .containsExactlyElementsOf(
+                        LongStream.rangeClosed(2, 2501).map(i -> 2 * i).boxed().toList());
     }
 
     @Test

@@ -10,12 +10,14 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.testing.Relay;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,6 +68,16 @@ abstract class OnDatabase {
                 .replace("STAMP", maria ? "datetime(6)" : "timestamp")
                 .replace("NEW_UUID", maria ? "uuid()" : vendor() == Vendor.H2 ? "random_uuid()" : "gen_random_uuid()")
                 .split("; ", -1));
+    }
+
+    /** A line to the server that can be slowed or cut. */
+    Relay relay(Duration roundTrip) {
+        assumeTrue(db.url().matches(".*//(127.0.0.1|localhost):\\d+/.*"));
+        return new Relay(Integer.parseInt(db.url().replaceFirst(".*:(\\d+)/.*", "$1")), roundTrip);
+    }
+
+    Loader through(Relay relay) {
+        return Loader.connect(db.url().replaceFirst(":\\d+/", ":" + relay.port() + "/") + "&sslmode=disable", Map.of());
     }
 
     Path file(String name, String text) {

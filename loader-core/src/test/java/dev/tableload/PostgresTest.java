@@ -3,7 +3,6 @@ package dev.tableload;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
@@ -279,14 +278,13 @@ class PostgresTest extends OnDatabase {
     @ParameterizedTest
     @CsvSource({"false,1", "true,1", "true,3", "true,5"})
     void aLostAnswerToACommitLandsEachRowOnce(boolean resumable, int lost) throws IOException {
-        assumeTrue(db.url().matches(".*//(127.0.0.1|localhost):\\d+/.*"));
+
         sql("CREATE TABLE t (n int, v int)");
         load(csv("t", "n,v\n0,0\n"));
-        int port = Integer.parseInt(db.url().replaceFirst(".*:(\\d+)/.*", "$1"));
+
         AtomicInteger saves = new AtomicInteger();
-        try (Relay relay = new Relay(port, Duration.ZERO);
-                Loader far = Loader.connect(
-                        db.url().replace(":" + port, ":" + relay.port()) + "&sslmode=disable", Map.of())) {
+        try (Relay relay = relay(Duration.ZERO);
+                Loader far = through(relay)) {
             relay.cutAfter(request -> request.contains("rows_committed = $")
                     ? saves.incrementAndGet() < 0
                     : request.contains("COMMIT\0") && saves.compareAndSet(lost, 100));

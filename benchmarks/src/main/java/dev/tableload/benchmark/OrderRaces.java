@@ -33,7 +33,7 @@ record OrderRaces(Track track) {
         Orders clean = Orders.clean(track.rows);
         Orders constraints = clean.with(0.01, Fault.DUPLICATE, Fault.CHECK);
         races.put("clean, orders", this::cleanOrders);
-        races.put("clean, orders_bare", () -> againstCopy(1.8, "orders_bare"));
+        races.put("clean, orders_bare", () -> withLimit(againstCopy(1.8, "orders_bare"), "orders_bare"));
         races.put("two writers, orders", () -> againstCopy(1.8, "orders", "--resumable", "--writers", "2"));
         races.put("two writers, orders_bare", () -> againstCopy(2, "orders_bare", "--resumable", "--writers", "2"));
         races.put("clean, orders_linked", () -> againstCopy(1, "orders_linked"));
@@ -106,7 +106,8 @@ record OrderRaces(Track track) {
 
     private Race cleanOrders() {
         Goal goal = track.goal("orders");
-        List<Race.Contender> all = new ArrayList<>(againstCopy(0, "orders").contenders());
+        List<Race.Contender> all =
+                new ArrayList<>(withLimit(againstCopy(0, "orders"), "orders").contenders());
         all.add(track.peer(
                 "JDBC batches",
                 goal,
@@ -124,6 +125,10 @@ record OrderRaces(Track track) {
                 target,
                 track.ours(track.goal(table), track.clean(), options),
                 track.copy(track.goal(table), track.clean()));
+    }
+
+    private Race withLimit(Race race, String table) {
+        return race(race.target(), race.contenders(), track.serverAlone(track.goal(table), track.clean()));
     }
 
     private Race againstPlain(double atMost, Orders orders, Spelled format, String... options) {

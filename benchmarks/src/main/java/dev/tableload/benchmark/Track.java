@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -182,6 +183,24 @@ final class Track implements AutoCloseable {
 
     Race.Contender copy(Goal goal, Data data) {
         return peer("\\copy", goal, data, () -> psql(goal.database, List.of(copy(goal.table, data.file, ""))), false);
+    }
+
+    /** The physical limit: the server reads the rows in binary from a file of its own, with no client at work. */
+    Race.Contender serverAlone(Goal goal, Data data) {
+        String file = "'" + postgres.value("SHOW data_directory") + "/rows.bin' (FORMAT binary)";
+        AtomicBoolean written = new AtomicBoolean();
+        return new Race.Contender(
+                "server alone",
+                () -> {
+                    // The contender before this one has left the right rows in the table.
+                    if (!written.getAndSet(true)) {
+                        postgres.run("COPY " + goal.table + " TO " + file);
+                    }
+                    goal.reset.run();
+                },
+                () -> postgres.run("COPY " + goal.table + " FROM " + file),
+                check(goal, data),
+                false);
     }
 
     /** One process, and one transaction. */

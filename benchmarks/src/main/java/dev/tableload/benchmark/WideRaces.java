@@ -70,7 +70,8 @@ record WideRaces(Track track) {
         races.put(
                 "jsonb, arrays, enums",
                 () -> shape(
-                        rows, "id int, doc jsonb, sizes int[], tags text[], state mood, at timestamptz",
+                        rows,
+                        "id int, doc jsonb, sizes int[], tags text[], state mood, at timestamptz",
                         (id, random) -> List.of(
                                 id,
                                 "{\"k\": " + random.nextInt() + ", \"name\": \"" + words(random, 2, 'a', 26)
@@ -82,7 +83,8 @@ record WideRaces(Track track) {
         races.put(
                 "types for the server",
                 () -> shape(
-                        rows * 2, "id int, address inet, span interval, day date, name text",
+                        rows * 2,
+                        "id int, address inet, span interval, day date, name text",
                         (id, random) -> List.of(
                                 id,
                                 "192.0.2." + random.nextInt(255),
@@ -90,7 +92,7 @@ record WideRaces(Track track) {
                                 LocalDate.ofEpochDay(random.nextInt(20_000)),
                                 words(random, 3, 'a', 26))));
         races.put("volatile defaults, no field", () -> volatileDefaults(false));
-races.put("volatile defaults, empty fields", () -> volatileDefaults(true));
+        races.put("volatile defaults, empty fields", () -> volatileDefaults(true));
         races.put("all fields quoted", () -> {
             Data data = track.data(Orders.clean(rows), Spelled.QUOTED);
             Goal goal = track.goal("orders");
@@ -159,12 +161,12 @@ races.put("volatile defaults, empty fields", () -> volatileDefaults(true));
                 : goal;
         Data data = new Data(
                 file, new Orders.Answer(track.postgres.value("SELECT " + byText.sums() + " FROM shape"), "0|0"));
-        return race(1, track.ours(byText, data), track.copy(byText, data));
+        return race(1, track.ours(byText, data), track.copy(byText, data), track.serverAlone(byText, data));
     }
 
     /** The peer's file leaves the two columns out. With {@code fields}, ours has them, with every value missing. */
-private Race volatileDefaults(boolean fields) throws IOException {
-int rows = track.rows * 2;
+    private Race volatileDefaults(boolean fields) throws IOException {
+        int rows = track.rows * 2;
         Goal goal = track.goal(
                 "events",
                 List.of(
@@ -172,18 +174,22 @@ int rows = track.rows * 2;
                 "count(DISTINCT tag)");
         Orders.Answer answer = new Orders.Answer(String.valueOf(rows), "0|0");
         Path without = write(
-        track.folder.resolve("without.csv"),
-        rows,
-        List.of("id", "name"),
-        (id, random) -> List.of(id, words(random, 4, 'a', 26)));
-Data gaps = new Data(
-        !fields ? without : write(
-                track.folder.resolve("gaps.csv"),
+                track.folder.resolve("without.csv"),
                 rows,
-                List.of("id", "name", "tag", "at"),
-                (id, random) -> List.of(id, words(random, 4, 'a', 26), "", "")),
-        answer);
-return race(1, track.ours(goal, gaps),
+                List.of("id", "name"),
+                (id, random) -> List.of(id, words(random, 4, 'a', 26)));
+        Data gaps = new Data(
+                !fields
+                        ? without
+                        : write(
+                                track.folder.resolve("gaps.csv"),
+                                rows,
+                                List.of("id", "name", "tag", "at"),
+                                (id, random) -> List.of(id, words(random, 4, 'a', 26), "", "")),
+                answer);
+        return race(
+                1,
+                track.ours(goal, gaps),
                 track.peer(
                         "\\copy",
                         goal,

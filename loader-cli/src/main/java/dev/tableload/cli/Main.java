@@ -60,8 +60,8 @@ public final class Main {
         // No option has these types, and looking for their classes takes time.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         // H2's cache of recent values only misses in a load, and costs a tenth of its time.
-System.setProperty("h2.objectCache", "false");
-Terminal terminal = Terminal.ofProcess();
+        System.setProperty("h2.objectCache", "false");
+        Terminal terminal = Terminal.ofProcess();
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(terminal, exit)));
         try {
@@ -129,7 +129,8 @@ Terminal terminal = Terminal.ofProcess();
     /** Only the command that was named is built, because building them all takes as long as a small load. */
     static CommandLine commands(Terminal terminal, List<String> arguments) {
         String named = arguments.isEmpty() ? "" : arguments.get(0);
-        boolean forHelp = !named.startsWith("-") && (arguments.size() < 2 || arguments.contains("--help") || arguments.contains("-h"));
+        boolean forHelp = !named.startsWith("-")
+                && (arguments.size() < 2 || arguments.contains("--help") || arguments.contains("-h"));
         Map<String, Supplier<CommandLine>> all = new LinkedHashMap<>();
         all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD, forHelp));
         all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW, forHelp));

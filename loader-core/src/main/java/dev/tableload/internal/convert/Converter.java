@@ -37,12 +37,14 @@ public abstract class Converter {
             PlainSpelling.append(value, out.bytes);
         }
         return put(start, out.bytes.size, out, row);
-}
+    }
 
-/** Stores the value whose plain spelling is this stretch of {@code out.bytes}. */
-public final @Nullable Flaw put(int from, int to, Vector out, int row) {
-out.mayHaveNul = true;
-Flaw flaw = from == to && !out.kind.isText() ? Flaw.invalid("is empty") : parse(out.bytes.array, from, to, out, row);
+    /** Stores the value whose plain spelling is this stretch of {@code out.bytes}. */
+    public final @Nullable Flaw put(int from, int to, Vector out, int row) {
+        out.mayHaveNul = true;
+        Flaw flaw = from == to && !out.kind.isText()
+                ? Flaw.invalid("is empty")
+                : parse(out.bytes.array, from, to, out, row);
         if (flaw != null) {
             out.states[row] = Vector.INVALID;
         }

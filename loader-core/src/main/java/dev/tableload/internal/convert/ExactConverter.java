@@ -22,7 +22,7 @@ final class ExactConverter extends Converter {
     private static final int MOST_DECIMALS = 16_383;
 
     private final DataType type;
-private final Spelling spelling;
+    private final Spelling spelling;
     private final boolean primitive;
     /** The scale that values are stored with, if it is fixed. */
     private final boolean fixed;
@@ -33,11 +33,9 @@ private final Spelling spelling;
     /** The largest unscaled value that needs no closer look. */
     private final long largest;
 
-    
-
     ExactConverter(DataType type, Spelling spelling) {
         this.type = type;
-this.spelling = spelling;
+        this.spelling = spelling;
         FieldType kind = type.kind();
         this.primitive = kind != FieldType.BIG_DECIMAL && kind != FieldType.BIG_INTEGER;
         this.fixed = kind.isWhole() || type.bounded();
@@ -50,17 +48,21 @@ this.spelling = spelling;
             case INT -> Integer.MAX_VALUE;
             default -> type.bounded() && type.size() < TENS.length ? TENS[type.size()] - 1 : Long.MAX_VALUE;
         };
-        }
+    }
 
-private Flaw outOfRange() { return new Flaw(
+    private Flaw outOfRange() {
+        return new Flaw(
                 Code.OUT_OF_RANGE,
                 "is out of range for " + type,
                 primitive
                         ? "it holds " + (-largest - 1) + " to " + largest
                         : "it holds " + Values.count(Math.max(0, wholeDigits), "digit") + " before the point");
-        }
+    }
 
-private Flaw inexact() { return new Flaw( Code.INEXACT, type.kind().isWhole() ? "is not a whole number" : "has more decimals than " + type + " holds",
+    private Flaw inexact() {
+        return new Flaw(
+                Code.INEXACT,
+                type.kind().isWhole() ? "is not a whole number" : "has more decimals than " + type + " holds",
                 "give --round to round it");
     }
 

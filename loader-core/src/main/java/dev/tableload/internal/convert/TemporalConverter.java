@@ -37,7 +37,7 @@ final class TemporalConverter extends Converter {
         this.unitNanos = UNIT_NANOS[digits];
         this.invalid = Flaw.invalid(
                 "is not a " + (kind == FieldType.DATE ? "date" : kind == FieldType.TIME ? "time" : "timestamp"));
-        
+
         this.fixedOffset =
                 spelling.zone().normalized() instanceof ZoneOffset offset ? offset.getTotalSeconds() : Moment.NO_OFFSET;
     }
@@ -130,10 +130,13 @@ final class TemporalConverter extends Converter {
     }
 
     private Flaw tooFine() {
-    return new Flaw(Code.INEXACT, "has more than " + Values.count(digits, "decimal") + " of a second", "give --round to round it");
-}
+        return new Flaw(
+                Code.INEXACT,
+                "has more than " + Values.count(digits, "decimal") + " of a second",
+                "give --round to round it");
+    }
 
-/** Gives a two-digit year its century, and puts day and month in order. */
+    /** Gives a two-digit year its century, and puts day and month in order. */
     private @Nullable Flaw settle(Moment moment) {
         if (moment.shortYear) {
             Integer first = spelling.yearFrom();

@@ -1,6 +1,7 @@
 package dev.tableload.internal.db;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
@@ -32,9 +33,9 @@ public final class Isolator {
         void settled(Batch batch);
 
         /** A batch with no row set aside has been sent, and is needed no more. Its rows count with the next {@link #counted}. */
-void forgotten(Batch batch);
+        void forgotten(Batch batch);
 
-void counted(Written written);
+        void counted(Written written);
 
         /** A row is about to be rejected, and there is time to prepare its record. */
         void expectReject(Batch batch, int row);
@@ -44,19 +45,19 @@ void counted(Written written);
     }
 
     /** A row was refused after batches had been forgotten. All that is not settled has been undone, and must be given anew. */
-public static final class ReadAgain extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-}
+    public static final class ReadAgain extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
 
-private final Session session;
+    private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final RowWriter writer;
     private final Supplier<Optional<Screen>> screens;
     private final boolean mustScreen;
     private final Outcome outcome;
-private final Window window;
-private @Nullable Screen screen;
+    private final Window window;
+    private @Nullable Screen screen;
     private Runnable meanwhile = () -> {};
     private boolean screenSought;
     private boolean parentsMayFollow;
@@ -67,7 +68,8 @@ private @Nullable Screen screen;
     private boolean savepointIsCurrent;
 
     /** Whether the latest batch needed a query before it could be sent. */
-private volatile boolean asksFirst;
+    private volatile boolean asksFirst;
+
     private volatile int distrust;
     private int trustAfter = CLEAN_BATCHES_TO_TRUST;
     private int stride = Integer.MAX_VALUE;
@@ -116,51 +118,51 @@ private volatile boolean asksFirst;
     }
 
     /**
- * Writes a batch. One that {@code canBeReadAgain} may be forgotten as soon as it is sent, for as long as nothing has
- * failed. Its memory is then used again while the processor still has it cached, and a statement can be of any length.
- */
-public void add(Batch batch, boolean canBeReadAgain) {
-    
+     * Writes a batch. One that {@code canBeReadAgain} may be forgotten as soon as it is sent, for as long as nothing has
+     * failed. Its memory is then used again while the processor still has it cached, and a statement can be of any length.
+     */
+    public void add(Batch batch, boolean canBeReadAgain) {
+
         if (batch.needsDefaults && !waiting) {
             flush();
             writer.complete(batch, batch.liveRows());
         }
         boolean doubtful = mustScreen && !requireNonNull(screen()).vouchesFor(batch);
-asksFirst = doubtful || batch.needsDefaults;
-if (distrust > 0 || waiting || doubtful) {
+        asksFirst = doubtful || batch.needsDefaults;
+        if (distrust > 0 || waiting || doubtful) {
             flush();
             writeCarefully(batch);
             return;
         }
         boolean first = window.isEmpty();
-window.hold(batch);
-try {
-    if (first) {
-        beginAttempt();
+        window.hold(batch);
+        try {
+            if (first) {
+                beginAttempt();
+            }
+            send(batch, batch.liveRows(), window.written(), false);
+        } catch (RuntimeException e) {
+            retryWindow(e);
+            return;
+        }
+        boolean neverFailed = trustAfter == CLEAN_BATCHES_TO_TRUST;
+        if (canBeReadAgain && neverFailed && batch.setAside == 0 && writer.streams() && window.forgetLatest()) {
+            noteLanded(batch);
+            outcome.forgotten(batch);
+        }
+        if (window.isDue()) {
+            flush();
+        }
     }
-    send(batch, batch.liveRows(), window.written(), false);
-} catch (RuntimeException e) {
-    retryWindow(e);
-    return;
-}
-boolean neverFailed = trustAfter == CLEAN_BATCHES_TO_TRUST;
-if (canBeReadAgain && neverFailed && batch.setAside == 0 && writer.streams() && window.forgetLatest()) {
-    noteLanded(batch);
-outcome.forgotten(batch);
-}
-if (window.isDue()) {
-    flush();
-}
-}
 
-/** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
+    /** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
     public void finish() {
         flush();
-releaseSavepoint();
-}
+        releaseSavepoint();
+    }
 
-private void releaseSavepoint() {
-if (hasSavepoint) {
+    private void releaseSavepoint() {
+        if (hasSavepoint) {
             Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT);
         }
         hasSavepoint = false;
@@ -182,23 +184,23 @@ if (hasSavepoint) {
     }
 
     private void settle(Batch batch) {
-    noteLanded(batch);
-    outcome.settled(batch);
-}
-
-private void noteLanded(Batch batch) {
-    if (screen != null) {
-        screen.landed(batch);
+        noteLanded(batch);
+        outcome.settled(batch);
     }
-}
+
+    private void noteLanded(Batch batch) {
+        if (screen != null) {
+            screen.landed(batch);
+        }
+    }
 
     private void retryWindow(RuntimeException error) {
-undoAttempt(error);
-if (!window.isComplete()) {
-    releaseSavepoint();
-    throw new ReadAgain();
-}
-distrust = trustAfter;
+        undoAttempt(error);
+        if (!window.isComplete()) {
+            releaseSavepoint();
+            throw new ReadAgain();
+        }
+        distrust = trustAfter;
         trustAfter = Math.min(trustAfter * 2, 1024);
         window.close(false).forEach(this::writeCarefully);
     }
@@ -279,16 +281,16 @@ distrust = trustAfter;
     }
 
     /** The first call asks the catalog, so no statement may be open. */
-private @Nullable Screen screen() {
-    if (!screenSought) {
-        screenSought = true;
-        screen = screens.get().orElse(null);
+    private @Nullable Screen screen() {
+        if (!screenSought) {
+            screenSought = true;
+            screen = screens.get().orElse(null);
+        }
+        return screen;
     }
-    return screen;
-}
 
-private List<Screen.Verdict> judge(Batch batch, int[] rows) {
-    Screen active = screen();
+    private List<Screen.Verdict> judge(Batch batch, int[] rows) {
+        Screen active = screen();
         if (active == null || rows.length == 0) {
             return List.of();
         }
@@ -376,8 +378,8 @@ private List<Screen.Verdict> judge(Batch batch, int[] rows) {
     private void beginAttempt() {
         if (!savepointIsCurrent) {
             long start = System.nanoTime();
-Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
-window.noteRoundTrip(System.nanoTime() - start);
+            Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
+            window.noteRoundTrip(System.nanoTime() - start);
         }
         hasSavepoint = true;
         savepointIsCurrent = true;

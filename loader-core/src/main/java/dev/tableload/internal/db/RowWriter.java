@@ -19,11 +19,11 @@ public interface RowWriter {
     }
 
     /** Whether batches go into one open statement, which then says only how many rows it stored. */
-default boolean streams() {
-    return false;
-}
+    default boolean streams() {
+        return false;
+    }
 
-/** Ends any open statement. */
+    /** Ends any open statement. */
     default void finish(Written written) {}
 
     /** Abandons any open statement, so that the connection can roll back. */

@@ -16,8 +16,8 @@ public interface Screen {
     List<Verdict> judge(Batch batch, int[] rows);
 
     /** Whether it is sure, without asking the database, that no live row breaks a key which this screen stands in for. */
-boolean vouchesFor(Batch batch);
+    boolean vouchesFor(Batch batch);
 
-/** Learns of a batch's live rows, which are now in the table. */
+    /** Learns of a batch's live rows, which are now in the table. */
     void landed(Batch batch);
 }

@@ -1,15 +1,15 @@
 package dev.tableload.internal.db;
 
-import java.sql.PreparedStatement;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.ParsedParameters;
 import org.jdbi.v3.core.statement.ParsedSql;
-import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.SqlParser;
 import org.jdbi.v3.core.statement.SqlStatements;
@@ -42,12 +42,13 @@ public final class Session implements AutoCloseable {
     /** Given a result set type, as JDBI does by default, MariaDB's driver sends a batch one row at a time. */
     private static final class Plain extends DefaultStatementBuilder {
         @Override
-        public PreparedStatement create(Connection connection, String sql, StatementContext context) throws SQLException {
+        public PreparedStatement create(Connection connection, String sql, StatementContext context)
+                throws SQLException {
             return connection.prepareStatement(sql);
         }
     }
 
-private final Connection connection;
+    private final Connection connection;
     private final boolean own;
     private org.jdbi.v3.core.@Nullable Handle handle;
 

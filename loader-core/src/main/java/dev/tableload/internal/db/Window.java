@@ -1,8 +1,9 @@
 package dev.tableload.internal.db;
 
-import java.util.ArrayList;
 import dev.tableload.internal.convert.Batch;
+import java.util.ArrayList;
 import java.util.List;
+
 /**
  * The batches that share a savepoint. Ending it costs three round trips, and a failure costs all that it has written, so
  * each window lasts longer than the one before: up to a hundred round trips, a quarter of a second, or an eighth of the

@@ -1,15 +1,15 @@
 package dev.tableload.internal.engine;
 
-import dev.tableload.internal.db.Isolator;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import dev.tableload.internal.db.Isolator;
 import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Transaction;
 import dev.tableload.internal.ledger.Loads;
 import dev.tableload.internal.plan.Plan;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes all of one load's sources into its table. */
@@ -29,11 +29,11 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
         load.holdsBackNews = dropped != null || resumable;
         try {
             try {
-    write(dropped, resumable, true);
-} catch (Isolator.ReadAgain e) {
-    write(dropped, resumable, false);
-}
-if (dropped != null) {
+                write(dropped, resumable, true);
+            } catch (Isolator.ReadAgain e) {
+                write(dropped, resumable, false);
+            }
+            if (dropped != null) {
                 dropped.restore();
             }
         } catch (Sql.Failure e) {
@@ -52,27 +52,29 @@ if (dropped != null) {
     }
 
     /** Goes on after the records that are settled. */
-private void write(@Nullable Rebuild dropped, boolean resumable, boolean mayReadAgain) {
-    long skip = load.tally().counts().read();
-    List<Plan> plans = load.plans;
-    for (int next = 0; next < plans.size(); ) {
-        if (resumable && hasWriters(plans.get(next))) {
-            skip = Math.max(0, skip - inParallel(load.beginSource(next++), skip));
-        } else {
-            try (Pump pump = new Pump(plans.get(next), load, transaction.session(), dropped, mayReadAgain)) {
-                do {
-                    skip = Math.max(0, skip - pump.run(load.beginSource(next++), skip, resumable ? this::commitPart : null));
-                } while (next < plans.size() && Pump.canFollow(plans.get(next - 1), plans.get(next)));
-                pump.finish();
+    private void write(@Nullable Rebuild dropped, boolean resumable, boolean mayReadAgain) {
+        long skip = load.tally().counts().read();
+        List<Plan> plans = load.plans;
+        for (int next = 0; next < plans.size(); ) {
+            if (resumable && hasWriters(plans.get(next))) {
+                skip = Math.max(0, skip - inParallel(load.beginSource(next++), skip));
+            } else {
+                try (Pump pump = new Pump(plans.get(next), load, transaction.session(), dropped, mayReadAgain)) {
+                    do {
+                        skip = Math.max(
+                                0,
+                                skip - pump.run(load.beginSource(next++), skip, resumable ? this::commitPart : null));
+                    } while (next < plans.size() && Pump.canFollow(plans.get(next - 1), plans.get(next)));
+                    pump.finish();
+                }
+            }
+            if (!dryRun) {
+                Checkpoints.advanceSequencesNow(transaction.session(), load);
             }
         }
-        if (!dryRun) {
-            Checkpoints.advanceSequencesNow(transaction.session(), load);
-        }
     }
-}
 
-private void commitPart() {
+    private void commitPart() {
         checkpoints.commitPart(transaction, load);
         new Loads(checkpoints.ledger(), transaction.session()).hold(load.id);
     }

@@ -191,9 +191,9 @@ final class ParallelPump implements AutoCloseable {
             }
         }
         try (Pump pump = new Pump(plan, load, part.transaction.session(), null, false)) {
-    pump.expectRefusals();
-    part.batches.forEach(batch -> pump.write(plan, batch, done -> {}, true));
-}
+            pump.expectRefusals();
+            part.batches.forEach(batch -> pump.write(plan, batch, done -> {}, true));
+        }
     }
 
     private static void abandon(Part part) {

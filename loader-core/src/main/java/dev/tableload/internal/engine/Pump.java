@@ -1,18 +1,20 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.convert.Batch;
-import dev.tableload.row.Code;
-import java.util.function.Consumer;
 import dev.tableload.internal.db.Dialect;
-import java.util.IdentityHashMap;
 import dev.tableload.internal.db.Isolator;
-import org.jspecify.annotations.Nullable;
-import dev.tableload.internal.plan.Plan;
 import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Written;
-import static java.util.Objects.requireNonNull;
+import dev.tableload.internal.plan.Plan;
+import dev.tableload.row.Code;
+import java.util.IdentityHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Moves the records of sources that have one target into the table, through one connection. */
 final class Pump implements Isolator.Outcome, AutoCloseable {
     /** The memory for batches that share a savepoint. */
@@ -23,7 +25,6 @@ final class Pump implements Isolator.Outcome, AutoCloseable {
     /** Where an unsettled batch came from, and how to give it back. */
     private record Origin(Plan plan, Consumer<Batch> recycle) {}
 
-    
     private final TableLoad load;
     private final Isolator isolator;
     private final boolean mayReadAgain;
@@ -37,14 +38,15 @@ final class Pump implements Isolator.Outcome, AutoCloseable {
 
     /** With {@code mayReadAgain}, any method may throw {@link Isolator.ReadAgain}. */
     Pump(Plan first, TableLoad load, Session session, @Nullable Rebuild dropped, boolean mayReadAgain) {
-        
+
         this.load = load;
         this.mayReadAgain = mayReadAgain;
         Dialect dialect = load.dialect();
         this.isolator = new Isolator(
                 session,
                 dialect,
-                first.target, dialect.inserter(session, first.target, first.spec.writing().method(), first.spelling.plain()),
+                first.target,
+                dialect.inserter(session, first.target, first.spec.writing().method(), first.spelling.plain()),
                 dropped,
                 WINDOW_BYTES,
                 this);

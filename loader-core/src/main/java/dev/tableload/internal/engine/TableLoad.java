@@ -1,6 +1,5 @@
 package dev.tableload.internal.engine;
 
-import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Table;
@@ -147,10 +146,10 @@ final class TableLoad implements AutoCloseable {
     }
 
     /** The plan at this place, whose source is the one that progress is about from now on. */
-Plan beginSource(int place) {
-    sourcesDone = place;
-    return plans.get(place);
-}
+    Plan beginSource(int place) {
+        sourcesDone = place;
+        return plans.get(place);
+    }
 
     void converted(long nanos) {
         convertNanos += nanos;

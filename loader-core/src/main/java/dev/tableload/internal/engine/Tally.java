@@ -1,6 +1,5 @@
 package dev.tableload.internal.engine;
 
-import java.util.Arrays;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
@@ -17,6 +16,7 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -72,27 +72,27 @@ final class Tally implements AutoCloseable {
     }
 
     /** An empty one, for batches in which nothing is set aside. */
-static Tally scratch() {
-    return new Tally(Loads.Progress.NONE, false, reject -> {});
-}
+    static Tally scratch() {
+        return new Tally(Loads.Progress.NONE, false, reject -> {});
+    }
 
-/** Adds what a {@link #scratch} has counted. */
-void absorb(Tally other) {
-    read += other.read;
-    other.changes.forEach((column, more) -> {
-        long[] counts = changes.computeIfAbsent(column, name -> new long[3]);
-        Arrays.setAll(counts, i -> counts[i] + more[i]);
-    });
-    other.largestIds.forEach((column, largest) -> largestIds.merge(column, largest, Math::max));
-}
+    /** Adds what a {@link #scratch} has counted. */
+    void absorb(Tally other) {
+        read += other.read;
+        other.changes.forEach((column, more) -> {
+            long[] counts = changes.computeIfAbsent(column, name -> new long[3]);
+            Arrays.setAll(counts, i -> counts[i] + more[i]);
+        });
+        other.largestIds.forEach((column, largest) -> largestIds.merge(column, largest, Math::max));
+    }
 
-/** Accounts for all of a batch's rows. */
-void settle(Plan plan, Batch batch) {
-    read(batch.size());
-    settle(plan, batch, batch.size(), (reject, row) -> add(reject));
-}
+    /** Accounts for all of a batch's rows. */
+    void settle(Plan plan, Batch batch) {
+        read(batch.size());
+        settle(plan, batch, batch.size(), (reject, row) -> add(reject));
+    }
 
-void read(int records) {
+    void read(int records) {
         read += records;
     }
 

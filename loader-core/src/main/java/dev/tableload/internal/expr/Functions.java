@@ -40,7 +40,7 @@ public final class Functions {
     private final Supplier<List<RowFunction>> plugins;
     private final Conversion conversion;
     private final Operators operators;
-private boolean callsUserCode;
+    private boolean callsUserCode;
 
     /** {@code now} is one moment for the whole load, so that no result depends on its speed. */
     public Functions(Conversion conversion, Instant now, Supplier<List<RowFunction>> plugins) {
@@ -311,12 +311,12 @@ private boolean callsUserCode;
     }
 
     /** Whether any expression so far calls one of the user's own functions. */
-public boolean callsUserCode() {
-    return callsUserCode;
-}
+    public boolean callsUserCode() {
+        return callsUserCode;
+    }
 
-private Builtin plugin(String name) {
-callsUserCode = true;
+    private Builtin plugin(String name) {
+        callsUserCode = true;
         List<RowFunction> all = plugins.get();
         RowFunction function = all.stream()
                 .filter(f -> f.name().equalsIgnoreCase(name))

@@ -77,7 +77,7 @@ public final class JdbcLedger implements Ledger {
         Iterator<Reject> pages = new Iterator<>() {
             private Iterator<Rejects.Entry> page = Collections.emptyIterator();
             private final RejectPages source = new RejectPages(where.get(), false);
-private int size = 64;
+            private int size = 64;
 
             @Override
             public boolean hasNext() {
@@ -92,7 +92,7 @@ private int size = 64;
             @Override
             public Reject next() {
                 Rejects.Entry entry = page.next();
-                
+
                 try {
                     return entry.reject();
                 } catch (JacksonException e) {

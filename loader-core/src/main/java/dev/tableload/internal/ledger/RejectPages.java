@@ -1,6 +1,7 @@
 package dev.tableload.internal.ledger;
 
 import java.util.List;
+
 /**
  * Goes through the rejects that match a query, in the order of their ids.
  *
@@ -29,7 +30,11 @@ final class RejectPages {
                 return List.of();
             }
             Rejects.Where page = from == 0 ? where : where.opaque();
-            List<Rejects.Entry> entries = rejects.select("*", page.and("id > ? AND id <= ?", from, after), " ORDER BY id" + (lock ? " FOR UPDATE" : ""), Rejects::entry);
+            List<Rejects.Entry> entries = rejects.select(
+                    "*",
+                    page.and("id > ? AND id <= ?", from, after),
+                    " ORDER BY id" + (lock ? " FOR UPDATE" : ""),
+                    Rejects::entry);
             // Another session may have changed them all meanwhile.
             if (!entries.isEmpty()) {
                 return entries;
@@ -40,12 +45,14 @@ final class RejectPages {
     /** The sizes are fetched first, so that a page of huge records is a short one. */
     private long endOfPage(Rejects rejects, int most) {
         if (after > 0 && last < 0) {
-            last = rejects.select("MAX(id + 0)", where, "", row -> row.getLong(1)).get(0);
+            last = rejects.select("MAX(id + 0)", where, "", row -> row.getLong(1))
+                    .get(0);
         }
         Rejects.Where rest = after == 0 ? where : where.opaque().and("id > ? AND id <= ?", after, last);
         long end = after;
         long bytes = 0;
-        for (long[] found : rejects.select("id, OCTET_LENGTH(raw)", rest, " ORDER BY id LIMIT " + most, row -> new long[] {row.getLong(1), row.getLong(2)})) {
+        for (long[] found : rejects.select("id, OCTET_LENGTH(raw)", rest, " ORDER BY id LIMIT " + most, row ->
+                new long[] {row.getLong(1), row.getLong(2)})) {
             end = bytes < PAGE_BYTES ? found[0] : end;
             bytes += found[1];
         }

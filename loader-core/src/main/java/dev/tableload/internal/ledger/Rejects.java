@@ -48,11 +48,11 @@ public record Rejects(LedgerSchema schema, Session session) {
         }
 
         /** The same, in a form for which no index serves and which the planner expects nearly every row to meet. */
-Where opaque() {
-    return new Where(" WHERE CASE WHEN" + sql.substring(" WHERE".length()) + " THEN 1 END IS NOT NULL", values);
-}
+        Where opaque() {
+            return new Where(" WHERE CASE WHEN" + sql.substring(" WHERE".length()) + " THEN 1 END IS NOT NULL", values);
+        }
 
-Where equal(String column, @Nullable Object value) {
+        Where equal(String column, @Nullable Object value) {
             return value == null ? this : and(column + " = ?", value instanceof Enum ? value.toString() : value);
         }
 
@@ -112,14 +112,14 @@ Where equal(String column, @Nullable Object value) {
     }
 
     /** Gives all that match, locked, a page at a time. */
-void forEachPage(Where where, Consumer<List<Entry>> action) {
-    RejectPages pages = new RejectPages(where, true);
-    for (List<Entry> page; !(page = pages.next(this, PAGE)).isEmpty(); ) {
-        action.accept(page);
+    void forEachPage(Where where, Consumer<List<Entry>> action) {
+        RejectPages pages = new RejectPages(where, true);
+        for (List<Entry> page; !(page = pages.next(this, PAGE)).isEmpty(); ) {
+            action.accept(page);
+        }
     }
-}
 
-static Entry entry(ResultSet row) throws SQLException {
+    static Entry entry(ResultSet row) throws SQLException {
         List<Problem> problems =
                 Documents.json("reject " + row.getLong("id"), row.getString("problems")).list().stream()
                         .map(p -> new Problem(

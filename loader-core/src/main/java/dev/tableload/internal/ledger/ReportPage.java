@@ -181,10 +181,13 @@ final class ReportPage {
         Map<Long, Map<String, Object>> examples = new TreeMap<>();
         List<Reason> shown = reasons.subList(0, Math.min(reasons.size(), 50));
         for (Reason reason : shown) {
-            for (Rejects.Entry entry : new RejectPages(rejects.where(own)
-    .equal("code", reason.code())
-    .equal("column_name", reason.column())
-    .equal("reason", reason.reason()), false).next(rejects, EXAMPLES / shown.size())) {
+            for (Rejects.Entry entry : new RejectPages(
+                            rejects.where(own)
+                                    .equal("code", reason.code())
+                                    .equal("column_name", reason.column())
+                                    .equal("reason", reason.reason()),
+                            false)
+                    .next(rejects, EXAMPLES / shown.size())) {
                 StoredReject reject = entry.stored();
                 Problem problem = reject.problems().get(0);
                 examples.put(

@@ -53,7 +53,7 @@ public final class Plan {
     private final List<Stage> stages;
     private final List<String> warnings;
     private final boolean callsUserCode;
-private final int firstOrdered;
+    private final int firstOrdered;
     private final int afterOrdered;
     private String firstRecord = "";
 
@@ -67,7 +67,10 @@ private final int firstOrdered;
             List<Stage> stages,
             List<CountedStage> steps,
             RowView.Columns columns,
-            List<String> warnings, boolean callsUserCode) { this.callsUserCode = callsUserCode; this.source = source;
+            List<String> warnings,
+            boolean callsUserCode) {
+        this.callsUserCode = callsUserCode;
+        this.source = source;
         this.spec = spec;
         this.target = target;
         this.spelling = spelling;
@@ -120,11 +123,11 @@ private final int firstOrdered;
     }
 
     /** Whether records can be read and converted a second time, with the same result and unnoticed by the user's code. */
-public boolean isRepeatable() {
-    return !isStateful() && !callsUserCode;
-}
+    public boolean isRepeatable() {
+        return !isStateful() && !callsUserCode;
+    }
 
-/** Converts a batch and runs the stages. {@code inTurn} runs its argument once all earlier batches have had their turn. */
+    /** Converts a batch and runs the stages. {@code inTurn} runs its argument once all earlier batches have had their turn. */
     public void process(Batch batch, Consumer<Runnable> inTurn) {
         fields.convert(batch);
         run(batch, 0, firstOrdered);

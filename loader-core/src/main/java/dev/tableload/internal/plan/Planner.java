@@ -153,7 +153,7 @@ public final class Planner {
         Spelling spelling = new Spelling(conversion, source);
         Slots slots = new Slots(source, table, match, spelling);
         Functions functions = new Functions(conversion, now, () -> plugins.all(RowFunction.class));
-Steps steps = new Steps(slots, functions, spec, plugins);
+        Steps steps = new Steps(slots, functions, spec, plugins);
         List<Stage> stages = new ArrayList<>(steps.stages);
         List<Completion> completions = new ArrayList<>();
         for (int place = 0; place < table.columns().size(); place++) {
@@ -203,7 +203,9 @@ Steps steps = new Steps(slots, functions, spec, plugins);
                 fields,
                 stages,
                 steps.stages,
-                slots.view(slot -> target.slots().contains(slot.index())), warnings, functions.callsUserCode() || steps.callsUserCode());
+                slots.view(slot -> target.slots().contains(slot.index())),
+                warnings,
+                functions.callsUserCode() || steps.callsUserCode());
     }
 
     private Completion completion(

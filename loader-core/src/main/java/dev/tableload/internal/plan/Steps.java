@@ -67,11 +67,11 @@ final class Steps {
     }
 
     /** Whether a step is written in Java. */
-boolean callsUserCode() {
-    return view != null;
-}
+    boolean callsUserCode() {
+        return view != null;
+    }
 
-private static String label(Step step) {
+    private static String label(Step step) {
         if (step instanceof Step.Default fill) {
             return "default for " + fill.column();
         }

@@ -26,19 +26,20 @@ record EncodingCheck(String source, Charset encoding, boolean stated) {
         boolean transcoded = !encoding.equals(UTF_8);
         records.mayHaveNul = false;
         // The decoder is slow on ASCII, so it gets each record only from its first other byte on.
-for (int row = 0, at = Words.findUnusual(bytes, 0, size); row < records.count && at < size; row++) {
-    int end = records.ends[row];
-    at = at < records.starts[row] ? Words.findUnusual(bytes, records.starts[row], size) : at;
-    if (at < end) {
-        records.mayHaveNul |= Words.find(bytes, at, end, 0) < end;
-        if (!valid(decoder, in.limit(end).position(at), out) || (transcoded && records.bytes.text(at, end).contains(Input.UNDECODABLE))) {
-            refuse(records, row);
+        for (int row = 0, at = Words.findUnusual(bytes, 0, size); row < records.count && at < size; row++) {
+            int end = records.ends[row];
+            at = at < records.starts[row] ? Words.findUnusual(bytes, records.starts[row], size) : at;
+            if (at < end) {
+                records.mayHaveNul |= Words.find(bytes, at, end, 0) < end;
+                if (!valid(decoder, in.limit(end).position(at), out)
+                        || (transcoded && records.bytes.text(at, end).contains(Input.UNDECODABLE))) {
+                    refuse(records, row);
+                }
+            }
         }
     }
-}
-}
 
-private static boolean valid(CharsetDecoder decoder, ByteBuffer in, CharBuffer out) {
+    private static boolean valid(CharsetDecoder decoder, ByteBuffer in, CharBuffer out) {
         CoderResult result;
         do {
             result = decoder.decode(in, out.clear(), true);

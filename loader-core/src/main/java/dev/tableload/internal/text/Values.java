@@ -23,8 +23,8 @@ public final class Values {
         if (value instanceof String text) {
             return text;
         }
-        
-if (value instanceof BigDecimal decimal) {
+
+        if (value instanceof BigDecimal decimal) {
             return Math.abs(decimal.scale()) > 20_000 ? decimal.toString() : decimal.toPlainString();
         }
         if (value instanceof byte[] bytes) {
@@ -39,7 +39,9 @@ if (value instanceof BigDecimal decimal) {
         }
         if (value instanceof LocalTime time) {
             // The formatter is slow, and toString() leaves out seconds that are zero.
-return time.getNano() == 0 && time.getSecond() != 0 ? time.toString() : DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            return time.getNano() == 0 && time.getSecond() != 0
+                    ? time.toString()
+                    : DateTimeFormatter.ISO_LOCAL_TIME.format(time);
         }
         if (value instanceof LocalDateTime stamp) {
             return stamp.toLocalDate() + " " + text(stamp.toLocalTime());
@@ -59,9 +61,9 @@ return time.getNano() == 0 && time.getSecond() != 0 ? time.toString() : DateTime
     /** 1 or -1 for the values that stand for PostgreSQL's infinite dates and timestamps, else 0. */
     public static int infinity(Object value) {
         if (!(value instanceof Temporal)) {
-    return 0;
-}
-if (value.equals(LocalDate.MAX) || value.equals(LocalDateTime.MAX) || value.equals(Instant.MAX)) {
+            return 0;
+        }
+        if (value.equals(LocalDate.MAX) || value.equals(LocalDateTime.MAX) || value.equals(Instant.MAX)) {
             return 1;
         }
         return value.equals(LocalDate.MIN) || value.equals(LocalDateTime.MIN) || value.equals(Instant.MIN) ? -1 : 0;

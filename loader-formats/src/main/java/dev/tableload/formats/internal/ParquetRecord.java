@@ -1,6 +1,5 @@
 package dev.tableload.formats.internal;
 
-import dev.tableload.report.Cells;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 

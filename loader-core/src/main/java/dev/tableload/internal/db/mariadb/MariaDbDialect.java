@@ -261,9 +261,10 @@ public final class MariaDbDialect implements Dialect {
             statement.setDouble(
                     position, column.type().kind() == FieldType.FLOAT ? Float.parseFloat(number.toString()) : number);
         } else if (value instanceof Long number) {
-    // For setObject, the driver goes through all its codecs.
-    statement.setLong(position, number);
-} else if (value == null || value instanceof BigDecimal
+            // For setObject, the driver goes through all its codecs.
+            statement.setLong(position, number);
+        } else if (value == null
+                || value instanceof BigDecimal
                 || value instanceof Boolean
                 || value instanceof byte[]) {
             statement.setObject(position, value);

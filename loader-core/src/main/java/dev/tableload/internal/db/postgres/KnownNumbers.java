@@ -1,9 +1,9 @@
 package dev.tableload.internal.db.postgres;
 
-import org.jspecify.annotations.Nullable;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which whole numbers a unique column may have, so that the others need no look-up. It can err only by ruling out a key
@@ -23,7 +23,7 @@ final class KnownNumbers {
 
     KnownNumbers(Session session, String table, String column) {
         long[] numbers = all(session, table, column);
-if (numbers != null) {
+        if (numbers != null) {
             Arrays.stream(numbers).forEach(this::add);
         } else {
             long[] range = Sql.list(session, "SELECT min(" + column + "), max(" + column + ") FROM " + table, row ->
@@ -35,16 +35,18 @@ if (numbers != null) {
     }
 
     /** All of a column's numbers, or null if they are too many to fetch. */
-static long @Nullable [] all(Session session, String table, String column) {
-    String large = "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR pg_relation_size(oid) > 64 << 20)";
-    if (Sql.exists(session, large, table.replaceFirst("^ONLY ", ""))) {
-        return null;
+    static long @Nullable [] all(Session session, String table, String column) {
+        String large =
+                "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR pg_relation_size(oid) > 64 << 20)";
+        if (Sql.exists(session, large, table.replaceFirst("^ONLY ", ""))) {
+            return null;
+        }
+        long[] numbers = Probe.numbers(
+                session, "(SELECT " + column + " FROM " + table + " LIMIT " + MOST_FETCHED + ") some_keys", column);
+        return numbers.length < MOST_FETCHED ? numbers : null;
     }
-    long[] numbers = Probe.numbers(session, "(SELECT " + column + " FROM " + table + " LIMIT " + MOST_FETCHED + ") some_keys", column);
-    return numbers.length < MOST_FETCHED ? numbers : null;
-}
 
-void add(long number) {
+    void add(long number) {
         bits[(int) (number & (BITS - 1)) >>> 6] |= 1L << number;
     }
 

@@ -1,12 +1,14 @@
 package dev.tableload.internal.db.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tableload.internal.convert.Batch;
-import java.util.BitSet;
+import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Rows;
 import dev.tableload.internal.db.Session;
-import dev.tableload.internal.convert.Vector;
-import static java.util.Objects.requireNonNullElse;
+import java.util.BitSet;
+
 /** The numbers that a foreign key's parent is sure to have. That holds only while the parent is locked. */
 final class KnownParents {
     /** There is one bit for each number below this. */
@@ -18,7 +20,8 @@ final class KnownParents {
     /** {@code slot} is the vector of the referring column. */
     KnownParents(Session session, ScreenCatalog.Rule rule, int slot) {
         this.slot = slot;
-        for (long number : requireNonNullElse(KnownNumbers.all(session, rule.table(), rule.expressions().get(0)), new long[0])) {
+        for (long number : requireNonNullElse(
+                KnownNumbers.all(session, rule.table(), rule.expressions().get(0)), new long[0])) {
             add(number);
         }
     }

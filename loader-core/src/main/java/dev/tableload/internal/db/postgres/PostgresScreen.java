@@ -1,6 +1,5 @@
 package dev.tableload.internal.db.postgres;
 
-import java.util.IdentityHashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -18,13 +17,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * for any reason claims none of its keys.
  */
 final class PostgresScreen implements Screen {
-    
 
     private static final int KNOWN_ANSWERS = 1000;
 
@@ -55,7 +53,7 @@ final class PostgresScreen implements Screen {
     private final Probe probe;
     private final List<ScreenCatalog.Rule> rules;
     private final Map<ScreenCatalog.Rule, KnownParents> knownParents = new IdentityHashMap<>();
-private final int droppedKeys;
+    private final int droppedKeys;
     private final Map<Integer, KnownNumbers> knownKeys = new HashMap<>();
     private final Map<ScreenCatalog.Rule, Map<List<@Nullable String>, Boolean>> knownAnswers = new HashMap<>();
 
@@ -64,12 +62,17 @@ private final int droppedKeys;
         this.probe = probe;
         this.rules = rules;
         this.droppedKeys = dropped.size();
-for (ScreenCatalog.Rule rule : rules) {
-    List<Integer> places = requireNonNull(target.places(rule.reads()));
-    if (rule.constraint().parent() != null && dropped.contains(rule.constraint().name()) && places.size() == 1 && KnownParents.suits(target.columns().get(places.get(0)))) {
-        knownParents.put(rule, new KnownParents(probe.session(), rule, target.slots().get(places.get(0))));
-    }
-}
+        for (ScreenCatalog.Rule rule : rules) {
+            List<Integer> places = requireNonNull(target.places(rule.reads()));
+            if (rule.constraint().parent() != null
+                    && dropped.contains(rule.constraint().name())
+                    && places.size() == 1
+                    && KnownParents.suits(target.columns().get(places.get(0)))) {
+                knownParents.put(
+                        rule,
+                        new KnownParents(probe.session(), rule, target.slots().get(places.get(0))));
+            }
+        }
     }
 
     /** {@code dropped} names the foreign keys that this must stand in for. */
@@ -155,11 +158,12 @@ for (ScreenCatalog.Rule rule : rules) {
     }
 
     @Override
-public boolean vouchesFor(Batch batch) {
-    return knownParents.size() == droppedKeys && knownParents.values().stream().allMatch(known -> known.unknown(batch, batch.liveRows()).length == 0);
-}
+    public boolean vouchesFor(Batch batch) {
+        return knownParents.size() == droppedKeys
+                && knownParents.values().stream().allMatch(known -> known.unknown(batch, batch.liveRows()).length == 0);
+    }
 
-@Override
+    @Override
     public void landed(Batch batch) {
         knownKeys.forEach((place, known) -> {
             Vector vector = target.vectors(batch)[place];
@@ -227,15 +231,15 @@ public boolean vouchesFor(Batch batch) {
 
     private BitSet orphans(ScreenCatalog.Rule rule, Batch batch, int[] rows, List<Integer> places) {
         KnownParents known = knownParents.get(rule);
-int[] asked = known == null ? rows : known.unknown(batch, rows);
-BitSet present = probe.present(batch, asked, places, rule.table(), rule.expressions());
+        int[] asked = known == null ? rows : known.unknown(batch, rows);
+        BitSet present = probe.present(batch, asked, places, rule.table(), rule.expressions());
         BitSet orphans = new BitSet();
         for (int row : asked) {
             if (!present.get(row)) {
                 orphans.set(row);
             } else if (known != null) {
-    known.add(batch, row);
-}
+                known.add(batch, row);
+            }
         }
         return orphans;
     }

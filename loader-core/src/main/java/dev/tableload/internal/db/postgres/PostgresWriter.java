@@ -1,6 +1,5 @@
 package dev.tableload.internal.db.postgres;
 
-import dev.tableload.internal.read.Words;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
@@ -14,17 +13,15 @@ import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
-import java.util.ArrayList;
+import dev.tableload.internal.read.Words;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
 
 /** Inserts with COPY where it may, else with batches. Rows are encoded ahead, so that this thread only passes bytes on. */
 final class PostgresWriter implements RowWriter {
     /** Follows each fetched default. */
-private static final int END = 30;
+    private static final int END = 30;
 
-private final Session session;
+    private final Session session;
     private final Dialect dialect;
     private final Target target;
     private final InsertWriter inserts;
@@ -52,10 +49,10 @@ private final Session session;
         }
     }
 
-@Override
-public boolean streams() {
-    return copies;
-}
+    @Override
+    public boolean streams() {
+        return copies;
+    }
 
     /** Binary COPY cannot say DEFAULT, and an insert that is tried again would draw anew; so each is fetched, once. */
     @Override
@@ -67,38 +64,45 @@ public boolean streams() {
             int[] waiting = Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT);
             if (waiting.length > 0 && column.is(Column.Trait.CALLABLE_DEFAULT)) {
                 Sql.attempt(session, () -> fetchDefaults(column, vector, waiting));
-batch.isEncoded = false;
-}
-}
-}
+                batch.isEncoded = false;
+            }
+        }
+    }
 
-/** They come as one text, which is far cheaper than a row for each. A value that is of no use is left to INSERT. */
-private void fetchDefaults(Column column, Vector vector, int[] rows) {
-    byte[] text = Sql.list(
-            session,
-            "SELECT string_agg(concat(" + Probe.escape(dialect.defaultAsText(column)) + ", chr(" + END + ")), '') FROM generate_series(1, ?)",
-            row -> row.getBytes(1),
-            rows.length).get(0);
-    int start = vector.bytes.size;
-    vector.bytes.append(text, 0, text.length);
-    int[] ends = new int[rows.length + 1];
-    ends[0] = start - 1;
-    for (int i = 1; i < ends.length; i++) {
-        ends[i] = Words.find(vector.bytes.array, ends[i - 1] + 1, start + text.length, Words.spread(END));
+    /** They come as one text, which is far cheaper than a row for each. A value that is of no use is left to INSERT. */
+    private void fetchDefaults(Column column, Vector vector, int[] rows) {
+        byte[] text = Sql.list(
+                        session,
+                        "SELECT string_agg(concat(" + Probe.escape(dialect.defaultAsText(column)) + ", chr(" + END
+                                + ")), '') FROM generate_series(1, ?)",
+                        row -> row.getBytes(1),
+                        rows.length)
+                .get(0);
+        int start = vector.bytes.size;
+        vector.bytes.append(text, 0, text.length);
+        int[] ends = new int[rows.length + 1];
+        ends[0] = start - 1;
+        for (int i = 1; i < ends.length; i++) {
+            ends[i] = Words.find(vector.bytes.array, ends[i - 1] + 1, start + text.length, Words.spread(END));
+        }
+        // Otherwise some value holds the mark itself.
+        boolean separate = ends[rows.length] == start + text.length - 1;
+        Converter converter = Converter.of(column.type(), spelling);
+        for (int i = 0; separate && i < rows.length; i++) {
+            int marks = vector.states[rows[i]] & ~7;
+            boolean usable =
+                    ends[i] + 1 < ends[i + 1] && converter.put(ends[i] + 1, ends[i + 1], vector, rows[i]) == null;
+            vector.states[rows[i]] = (byte) (marks | (usable ? Vector.VALUE : Vector.DEFAULT));
+        }
     }
-    // Otherwise some value holds the mark itself.
-    boolean separate = ends[rows.length] == start + text.length - 1;
-    Converter converter = Converter.of(column.type(), spelling);
-    for (int i = 0; separate && i < rows.length; i++) {
-        int marks = vector.states[rows[i]] & ~7;
-        boolean usable = ends[i] + 1 < ends[i + 1] && converter.put(ends[i] + 1, ends[i + 1], vector, rows[i]) == null;
-        vector.states[rows[i]] = (byte) (marks | (usable ? Vector.VALUE : Vector.DEFAULT));
-    }
-}
 
     /** Rows whose default could not be fetched go by INSERT, which can ask for it. */
     private boolean needInserts(Batch batch, int[] rows) {
-        return !copies || (batch.needsDefaults && Arrays.stream(target.vectors(batch)).anyMatch(vector -> Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT).length > 0));
+        return !copies
+                || (batch.needsDefaults
+                        && Arrays.stream(target.vectors(batch))
+                                .anyMatch(vector ->
+                                        Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT).length > 0));
     }
 
     @Override

@@ -114,7 +114,7 @@ public record Rejects(LedgerSchema schema, Session session) {
     /** Gives all that match, locked, a page at a time. */
     void forEachPage(Where where, Consumer<List<Entry>> action) {
         RejectPages pages = new RejectPages(where, true);
-        for (List<Entry> page; !(page = pages.next(this, PAGE)).isEmpty(); ) {
+        for (List<Entry> page = pages.next(this, PAGE); !page.isEmpty(); page = pages.next(this, PAGE)) {
             action.accept(page);
         }
     }

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +51,7 @@ final class PostgresScreen implements Screen {
     private final Target target;
     private final Probe probe;
     private final List<ScreenCatalog.Rule> rules;
-    private final Map<ScreenCatalog.Rule, KnownParents> knownParents = new IdentityHashMap<>();
+    private final Map<ScreenCatalog.Rule, KnownParents> knownParents = new HashMap<>();
     private final int droppedKeys;
     private final Map<Integer, KnownNumbers> knownKeys = new HashMap<>();
     private final Map<ScreenCatalog.Rule, Map<List<@Nullable String>, Boolean>> knownAnswers = new HashMap<>();

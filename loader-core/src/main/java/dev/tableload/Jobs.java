@@ -61,6 +61,20 @@ public final class Jobs {
                 false);
     }
 
+    /**
+     * Applies one setting as a job file has it, such as {@code dateOrder} and {@code dmy}.
+     *
+     * @param value text, or a list or map of texts
+     * @throws IllegalArgumentException if the key or the value is wrong
+     */
+    public static void applySetting(LoadSpec.Builder builder, String key, Object value) {
+        try {
+            new SpecFormat(Path.of("")).read(Node.of("", Map.of(key, value)), builder);
+        } catch (LoadException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
     /** Reads steps written as in a job file, such as {@code {processor: name, with: {key: value}}}. */
     public static List<Step> steps(String yaml) {
         return new SpecFormat(Path.of(""))

@@ -46,7 +46,7 @@ public final class Schemas {
         return SchemaDef.of(inferred.entity());
     }
 
-    /** {@code CREATE TABLE} for {@code postgresql}, {@code h2} or {@code mariadb}. */
+    /** {@code CREATE TABLE} for {@code postgresql}, {@code h2} or {@code mariadb}, or for the database of a URL. It does not connect. */
     public static String ddl(EntityDef entity, String database) {
         Dialect dialect = Database.dialect(database);
         String table = Arrays.stream(entity.name().split("\\.", 2))

@@ -2,28 +2,20 @@ package dev.tableload.cli;
 
 import dev.tableload.Jobs;
 import dev.tableload.Schemas;
-import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
-import dev.tableload.spec.Mode;
-import dev.tableload.spec.RejectLimit;
-import dev.tableload.spec.ShortRows;
-import dev.tableload.spec.Source;
-import dev.tableload.spec.WriteMethod;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.commons.text.CaseUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -73,33 +65,20 @@ final class LoadOptions {
     }
 
     private void common() {
-        once(
+        setting(
                 EnumSet.of(Use.LOAD, Use.PREVIEW, Use.INFER),
                 "--table NAME",
-                "table or schema.table. Default: the entity's name, else the file's.",
-                LoadSpec.Builder::into);
+                "table or schema.table. Default: the entity's name, else the file's.");
         once(EnumSet.of(Use.REPLAY), "--into NAME", "Another table than the original load's.", LoadSpec.Builder::into);
-        flag(
-                LOADS,
-                "--create",
-                "Create the table if it is missing, from the schema or from the whole file.",
-                b -> b.create(true));
+        setting(LOADS, "--create", "Create the table if it is missing, from the schema or from the whole file.");
         once(
                 EnumSet.complementOf(EnumSet.of(Use.INFER)),
                 "--schema FILE",
                 "A schema in YAML, JSON or XML, laid over the table's own.",
                 (b, v) -> b.schema(Schemas.read(Path.of(v))));
-        once(ROWS, "--entity NAME", "Which of the schema's entities.", LoadSpec.Builder::entity);
-        once(
-                WRITES,
-                "--mode MODE",
-                "append, skip, upsert or replace. Default: append.",
-                (b, v) -> b.mode(choice(Mode.class, v)));
-        once(
-                WRITES,
-                "--max-rejects N|P%",
-                "Above this the load fails. Within it, the exit code is 0.",
-                (b, v) -> b.maxRejects(RejectLimit.parse(v)));
+        setting(ROWS, "--entity NAME", "Which of the schema's entities.");
+        setting(WRITES, "--mode MODE", "append, skip, upsert or replace. Default: append.");
+        setting(WRITES, "--max-rejects N|P%", "Above this the load fails. Within it, the exit code is 0.");
         many(
                 ALL,
                 "--map COLUMN=HEADER",
@@ -107,7 +86,7 @@ final class LoadOptions {
                 (b, v) -> pair(v, b::map));
         many(ALL, "--ignore HEADER", "Leave a field out.", LoadSpec.Builder::ignore);
         many(ALL, "--null TEXT", "Text that means a missing value.", LoadSpec.Builder::nullMarker);
-        flag(WRITES, "--dry-run", "Write and roll back, to find what a load would.", b -> b.dryRun(true));
+        setting(WRITES, "--dry-run", "Write and roll back, to find what a load would.");
         section.forEach(line.getCommandSpec()::addOption);
         section.clear();
     }
@@ -136,139 +115,87 @@ final class LoadOptions {
                 "--count-filtered",
                 "Only count filtered records; do not keep them in the ledger.",
                 b -> b.keepFiltered(false));
-        once(ALL, "--plugins DIR", "Jars with processors, functions and formats.", (b, v) -> b.plugins(Path.of(v)));
+        setting(ALL, "--plugins DIR", "Jars with processors, functions and formats.");
         endSection("Steps, run in the order written");
     }
 
     private void reading() {
-        once(
+        setting(
                 FILES,
                 "--format NAME",
-                "csv, tsv, json, jsonl, xlsx or parquet. Default: by the file's name, else csv.",
-                LoadSpec.Builder::format);
-        once(
-                FILES,
-                "--encoding NAME",
-                "Default: UTF-8, or what a byte-order mark says.",
-                (b, v) -> b.encoding(charset(v)));
-        once(
-                ALL,
-                "--delimiter CHAR",
-                "Default: a comma, semicolon, tab or bar, whichever the file has.",
-                (b, v) -> b.delimiter(character(v)));
-        once(
-                ALL,
-                "--quote CHAR",
-                "Or none. Default: \".",
-                (b, v) -> b.quote(v.isEmpty() || v.equals("none") ? null : character(v)));
-        once(
-                ALL,
-                "--escape CHAR",
-                "What stands before a quote inside quotes. Default: another quote.",
-                (b, v) -> b.escape(character(v)));
-        once(FILES, "--comment TEXT", "Lines that start with this are not data.", LoadSpec.Builder::comment);
+                "csv, tsv, json, jsonl, xlsx or parquet. Default: by the file's name, else csv.");
+        setting(FILES, "--encoding NAME", "Default: UTF-8, or what a byte-order mark says.");
+        setting(ALL, "--delimiter CHAR", "Default: a comma, semicolon, tab or bar, whichever the file has.");
+        setting(ALL, "--quote CHAR", "Or none. Default: \".");
+        setting(ALL, "--escape CHAR", "What stands before a quote inside quotes. Default: another quote.");
+        setting(FILES, "--comment TEXT", "Lines that start with this are not data.");
         flag(FILES, "--no-header", "The first line is a record.", b -> b.header(false));
-        once(FILES, "--fields A,B,-", "Name all fields by position; - leaves one out.", (b, v) -> b.fields(list(v)));
-        once(
-                FILES,
-                "--skip N",
-                "Lines above the header. Default: the header is found by its names.",
-                (b, v) -> b.skip(number(v)));
-        once(FILES, "--header-rows N", "Rows that are joined to make the names.", (b, v) -> b.headerRows(number(v)));
-        once(FILES, "--skip-footer N", "Records at the end that are not data.", (b, v) -> b.skipFooter(number(v)));
-        once(
-                FILES,
-                "--widths 8,16,-14",
-                "Fixed width, in characters; a negative width is skipped.",
-                (b, v) -> b.widths(list(v).stream().map(LoadOptions::number).toList()));
-        once(
-                FILES,
-                "--layout FILE",
-                "Fixed width, from a CSV file of column,start,length.",
-                (b, v) -> b.layout(Path.of(v)));
-        once(FILES, "--sheet NAME", "A workbook's sheet.", LoadSpec.Builder::sheet);
-        once(
-                FILES,
-                "--records PATH",
-                "Where the array of records is in a JSON document, such as /features.",
-                LoadSpec.Builder::records);
+        list(FILES, "--fields A,B,-", "Name all fields by position; - leaves one out.");
+        setting(FILES, "--skip N", "Lines above the header. Default: the header is found by its names.");
+        setting(FILES, "--header-rows N", "Rows that are joined to make the names.");
+        setting(FILES, "--skip-footer N", "Records at the end that are not data.");
+        list(FILES, "--widths 8,16,-14", "Fixed width, in characters; a negative width is skipped.");
+        setting(FILES, "--layout FILE", "Fixed width, from a CSV file of column,start,length.");
+        setting(FILES, "--sheet NAME", "A workbook's sheet.");
+        setting(FILES, "--records PATH", "Where the array of records is in a JSON document, such as /features.");
         endSection("Reading");
     }
 
     private void converting() {
-        once(
-                ALL,
-                "--date-order dmy|mdy",
-                "Default: what the file's values prove.",
-                (b, v) -> b.dateOrder(choice(DateOrder.class, v)));
-        once(
-                ALL,
-                "--decimal .|,",
-                "Default: a point, unless the file's values prove a comma.",
-                (b, v) -> b.decimal(character(v)));
-        once(
-                ALL,
-                "--year-from YEAR",
-                "The first of the hundred years that two-digit years stand for.",
-                (b, v) -> b.yearFrom(number(v)));
+        setting(ALL, "--date-order dmy|mdy", "Default: what the file's values prove.");
+        setting(ALL, "--decimal .|,", "Default: a point, unless the file's values prove a comma.");
+        setting(ALL, "--year-from YEAR", "The first of the hundred years that two-digit years stand for.");
         many(
                 ALL,
                 "--pattern COLUMN=PATTERN",
                 "A column's spelling, such as dd.MM.yyyy or $#,##0.00;($#,##0.00).",
                 (b, v) -> pair(v, b::pattern));
-        once(ALL, "--zone ID", "The zone of timestamps that have none. Default: UTC.", (b, v) -> b.zone(ZoneId.of(v)));
-        flag(
-                ALL,
-                "--round",
-                "Round values that are finer than their column, and do not reject them.",
-                b -> b.round(true));
+        setting(ALL, "--zone ID", "The zone of timestamps that have none. Default: UTC.");
+        setting(ALL, "--round", "Round values that are finer than their column, and do not reject them.");
         flag(ALL, "--no-trim", "Keep spaces around unquoted text.", b -> b.trim(false));
-        once(
-                ALL,
-                "--short-rows pad|reject",
-                "Default: a short row loads if each absent column has a default.",
-                (b, v) -> b.shortRows(choice(ShortRows.class, v)));
-        flag(
-                ALL,
-                "--fill-required",
-                "Give a required number, text or boolean with no default 0, '' or false.",
-                b -> b.fillRequired(true));
+        setting(ALL, "--short-rows pad|reject", "Default: a short row loads if each absent column has a default.");
+        setting(ALL, "--fill-required", "Give a required number, text or boolean with no default 0, '' or false.");
         endSection("Converting");
     }
 
     private void writing() {
-        once(
+        list(
                 EnumSet.of(Use.LOAD, Use.REPLAY),
                 "--key COLUMNS",
-                "By which skip and upsert find a row. Default: the primary key.",
-                (b, v) -> b.key(list(v)));
-        flag(LOADS, "--again", "Load a file that the ledger shows as loaded.", b -> b.again(true));
-        flag(
-                EnumSet.of(Use.LOAD),
-                "--resumable",
-                "Commit in parts; the same command goes on after a crash.",
-                b -> b.resumable(true));
-        once(
-                EnumSet.of(Use.LOAD),
-                "--writers N",
-                "Connections for a resumable load. Default: 1.",
-                (b, v) -> b.writers(number(v)));
-        flag(
-                LOADS,
-                "--exclusive",
-                "Lock the table and its parents, and build indexes and keys after the rows.",
-                b -> b.exclusive(true));
-        once(
-                WRITES,
-                "--method copy|insert",
-                "Default: COPY where the table allows it.",
-                (b, v) -> b.method(choice(WriteMethod.class, v)));
-        once(
-                WRITES,
-                "--batch-rows N",
-                "The most rows in a batch. It never changes the result.",
-                (b, v) -> b.batchRows(number(v)));
+                "By which skip and upsert find a row. Default: the primary key.");
+        setting(LOADS, "--again", "Load a file that the ledger shows as loaded.");
+        setting(EnumSet.of(Use.LOAD), "--resumable", "Commit in parts; the same command goes on after a crash.");
+        setting(EnumSet.of(Use.LOAD), "--writers N", "Connections for a resumable load. Default: 1.");
+        setting(LOADS, "--exclusive", "Lock the table and its parents, and build indexes and keys after the rows.");
+        setting(WRITES, "--method copy|insert", "Default: COPY where the table allows it.");
+        setting(WRITES, "--batch-rows N", "The most rows in a batch. It never changes the result.");
         endSection("Writing");
+    }
+
+    /** An option that is a job file's setting under another spelling: {@code --date-order} is {@code dateOrder}. */
+    private void setting(Set<Use> uses, String usage, String description) {
+
+        if (usage.contains(" ")) {
+            once(uses, usage, description, (builder, value) -> Jobs.applySetting(builder, key(usage), value));
+        } else {
+            flag(uses, usage, description, builder -> Jobs.applySetting(builder, key(usage), "true"));
+        }
+    }
+
+    /** The same, for a list with commas. */
+    private void list(Set<Use> uses, String usage, String description) {
+        once(
+                uses,
+                usage,
+                description,
+                (builder, value) -> Jobs.applySetting(
+                        builder,
+                        key(usage),
+                        Arrays.stream(value.split(",", -1)).map(String::strip).toList()));
+    }
+
+    private static String key(String usage) {
+        return CaseUtils.toCamelCase(usage.split(" ", 2)[0], false, '-');
     }
 
     private void flag(Set<Use> uses, String name, String description, Consumer<LoadSpec.Builder> effect) {
@@ -335,61 +262,11 @@ final class LoadOptions {
         return builder;
     }
 
-    /** The spec of a command that names its sources; {@code -} is standard input. */
-    static LoadSpec spec(CommandLine.Model.CommandSpec command, List<String> sources, Terminal terminal) {
-        return apply(
-                        command,
-                        LoadSpec.from(sources.stream()
-                                .map(name ->
-                                        name.equals("-") ? Source.of("-", terminal.in()) : Source.of(Path.of(name)))
-                                .toList()))
-                .build();
-    }
-
     static void pair(String text, BiConsumer<String, String> action) {
         String[] parts = text.split("=", 2);
         if (parts.length < 2 || parts[0].isBlank()) {
             throw new IllegalArgumentException("\"" + text + "\" needs a name, = and a value");
         }
         action.accept(parts[0].strip(), parts[1]);
-    }
-
-    private static List<String> list(String text) {
-        return Arrays.stream(text.split(",", -1)).map(String::strip).toList();
-    }
-
-    private static int number(String text) {
-        try {
-            return Integer.parseInt(text);
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException("\"" + text + "\" is not a whole number", e);
-        }
-    }
-
-    private static char character(String text) {
-        if (text.equals("tab") || text.equals("\\t")) {
-            return '\t';
-        }
-        if (text.length() != 1) {
-            throw new IllegalArgumentException("\"" + text + "\" is not one character");
-        }
-        return text.charAt(0);
-    }
-
-    private static Charset charset(String name) {
-        try {
-            return Charset.forName(name);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "\"" + name + "\" is not an encoding; try UTF-8, windows-1252 or UTF-16", e);
-        }
-    }
-
-    static <E extends Enum<E>> E choice(Class<E> type, String text) {
-        return Arrays.stream(type.getEnumConstants())
-                .filter(choice -> choice.name().equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("\"" + text + "\" is not one of "
-                        + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT)));
     }
 }

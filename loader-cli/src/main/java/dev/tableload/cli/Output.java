@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.tableload.report.Cells;
+import dev.tableload.report.SpreadsheetText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -166,8 +166,9 @@ final class Output {
         @Override
         public void add(List<? extends @Nullable Object> values) {
             out.writeRecord(values.stream()
-                    .map(value ->
-                            value == null ? null : Cells.defuse(onScreen ? Terminal.safe(text(value)) : text(value)))
+                    .map(value -> value == null
+                            ? null
+                            : SpreadsheetText.defuse(onScreen ? Terminal.safe(text(value)) : text(value)))
                     .toList());
         }
 

@@ -16,7 +16,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "preview",
@@ -29,8 +28,8 @@ final class PreviewCommand implements Runnable {
     @SuppressWarnings("NullAway.Init")
     CommandLine.Model.CommandSpec command;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "Files, folders or globs; - is standard input.")
-    List<String> sources = new ArrayList<>();
+    @Mixin
+    Sources sources = new Sources();
 
     @Option(names = "--limit", paramLabel = "N", description = "How many records to read; 0 for all. Default: 20.")
     long limit = 20;
@@ -51,7 +50,7 @@ final class PreviewCommand implements Runnable {
 
     @Override
     public void run() {
-        LoadSpec spec = LoadOptions.spec(command, sources, terminal);
+        LoadSpec spec = sources.spec(command, terminal);
         List<String> problems = new ArrayList<>();
         LoadListener listener = new LoadListener() {
             @Override

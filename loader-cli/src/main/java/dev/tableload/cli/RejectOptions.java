@@ -1,6 +1,5 @@
 package dev.tableload.cli;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.report.RejectQuery;
@@ -57,12 +56,18 @@ final class RejectOptions {
         return kind == null ? query : query.withKind(kind);
     }
 
-    /** With a status that is {@code all}, one of the three, or by default open; ids are found whatever their status. */
-    RejectQuery query(@Nullable String status) {
-        boolean any = status == null ? !ids.isEmpty() : status.equalsIgnoreCase("all");
-        return any
-                ? query()
-                : query().withStatus(LoadOptions.choice(Reject.Status.class, requireNonNullElse(status, "open")));
+    /** What {@code --status} takes. */
+    enum Shown {
+        OPEN,
+        REPLAYED,
+        DISMISSED,
+        ALL
+    }
+
+    /** By default the open ones; ids are found whatever their status. */
+    RejectQuery query(@Nullable Shown status) {
+        Shown shown = status != null ? status : ids.isEmpty() ? Shown.OPEN : Shown.ALL;
+        return shown == Shown.ALL ? query() : query().withStatus(Reject.Status.valueOf(shown.name()));
     }
 
     /** Options for a follow-up command that take in these rejects. */

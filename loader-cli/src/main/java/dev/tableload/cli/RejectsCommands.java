@@ -43,7 +43,8 @@ final class RejectsCommands {
     @Command(name = "list", description = "List rejects, in file order.")
     void list(
             @Mixin RejectOptions which,
-            @Option(names = "--status", paramLabel = "STATUS", description = STATUS) @Nullable String status,
+            @Option(names = "--status", paramLabel = "STATUS", description = STATUS)
+                    RejectOptions.@Nullable Shown status,
             @Option(
                             names = "--limit",
                             paramLabel = "N",
@@ -119,7 +120,8 @@ final class RejectsCommands {
     @Command(name = "summary", description = "Count rejects by column, code and reason, with example values.")
     void summary(
             @Mixin RejectOptions which,
-            @Option(names = "--status", paramLabel = "STATUS", description = STATUS) @Nullable String status,
+            @Option(names = "--status", paramLabel = "STATUS", description = STATUS)
+                    RejectOptions.@Nullable Shown status,
             @Mixin DatabaseOptions database,
             @Mixin Output output) {
         print(

@@ -8,7 +8,6 @@ import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -46,12 +45,8 @@ final class SchemaCommands {
                     String dialect,
             @Mixin DatabaseOptions database) {
         String url = database.url(terminal);
-        String name = dialect != null
-                ? dialect
-                : url.isEmpty() ? "h2" : url.replaceFirst("^jdbc:", "").replaceFirst("(?s):.*", "");
-        entities(file, entity)
-                .forEach(one ->
-                        terminal.sayLines(Schemas.ddl(one, name.equals("postgres") ? "postgresql" : name) + ";"));
+        String name = dialect != null ? dialect : url.isEmpty() ? "h2" : url;
+        entities(file, entity).forEach(one -> terminal.sayLines(Schemas.ddl(one, name) + ";"));
     }
 
     @Command(
@@ -102,11 +97,8 @@ final class SchemaCommands {
         @SuppressWarnings("NullAway.Init")
         CommandLine.Model.CommandSpec command;
 
-        @Parameters(
-                arity = "1..*",
-                paramLabel = "SOURCE",
-                description = "Files, folders or globs; - is standard input.")
-        List<String> sources = new ArrayList<>();
+        @Mixin
+        Sources sources = new Sources();
 
         FromFile(Terminal terminal) {
             this.terminal = terminal;
@@ -115,8 +107,7 @@ final class SchemaCommands {
         @Override
         public void run() {
             terminal.sayLines(Schemas.toYaml(Schemas.infer(
-                    LoadOptions.spec(command, sources, terminal),
-                    doubt -> terminal.error(Terminal.safe("Warning: " + doubt)))));
+                    sources.spec(command, terminal), doubt -> terminal.error(Terminal.safe("Warning: " + doubt)))));
         }
     }
 }

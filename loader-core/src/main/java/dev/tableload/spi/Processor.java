@@ -20,7 +20,7 @@ public interface Processor<C extends Record> {
 
     void process(EditableRow row);
 
-    /** Override this to session many rows at once, as for a look-up. The result must not depend on where batches end. */
+    /** Override this to take many rows at once, as for a look-up. The result must not depend on where batches end. */
     default void processBatch(List<EditableRow> rows) {
         rows.forEach(this::process);
     }

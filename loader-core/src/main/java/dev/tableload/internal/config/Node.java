@@ -36,7 +36,7 @@ public record Node(String file, int line, @Nullable Object value) {
     }
 
     public LoadException error(String finding) {
-        return new LoadException(file + (line > 0 ? ":" + line : "") + ": " + finding);
+        return new LoadException((file.isEmpty() ? "" : file + (line > 0 ? ":" + line : "") + ": ") + finding);
     }
 
     public String text() {

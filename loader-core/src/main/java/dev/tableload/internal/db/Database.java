@@ -48,7 +48,7 @@ public final class Database implements AutoCloseable {
 
     public static Database connect(String text, Map<String, String> environment) {
         DatabaseUrl url = DatabaseUrl.parse(text);
-        Dialect dialect = dialect(url.vendor());
+        Dialect dialect = dialect(text);
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url.jdbc());
         config.setPoolName("tableload");
@@ -80,8 +80,9 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** The dialect for a product or vendor name. */
-    public static Dialect dialect(String product) {
+    /** The dialect for a product's name or a URL. */
+    public static Dialect dialect(String name) {
+        String product = name.contains(":") ? DatabaseUrl.parse(name).vendor() : name;
         List<String> known = new ArrayList<>();
         for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader())) {
             if (dialect.handles(product)) {

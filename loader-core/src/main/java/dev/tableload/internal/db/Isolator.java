@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * each batch is screened first, where the database allows it. What fails even so is bisected, which works on any table.
  */
 public final class Isolator {
-    private static final String SAVEPOINT = "tableload";
+
     private static final int CLEAN_BATCHES_TO_TRUST = 8;
     private static final int SMALL_CIRCLE = 100;
 
@@ -49,7 +49,7 @@ public final class Isolator {
         private static final long serialVersionUID = 1L;
     }
 
-    private final Session session;
+    private final Savepoint savepoint;
     private final Dialect dialect;
     private final Target target;
     private final RowWriter writer;
@@ -62,10 +62,6 @@ public final class Isolator {
     private boolean screenSought;
     private boolean parentsMayFollow;
     private boolean waiting;
-    /** Whether the last attempt's savepoint is still to be released, which is done together with setting the next. */
-    private boolean hasSavepoint;
-    /** Whether nothing that must stay has been written since it was set, so that it serves the next attempt too. */
-    private boolean savepointIsCurrent;
 
     /** Whether the latest batch needed a query before it could be sent. */
     private volatile boolean asksFirst;
@@ -83,7 +79,7 @@ public final class Isolator {
             @Nullable Rebuild dropped,
             long windowBytes,
             Outcome outcome) {
-        this.session = session;
+        this.savepoint = new Savepoint(session, dialect);
         this.dialect = dialect;
         this.target = target;
         this.writer =
@@ -138,7 +134,7 @@ public final class Isolator {
         window.hold(batch);
         try {
             if (first) {
-                beginAttempt();
+                savepoint.set();
             }
             send(batch, batch.liveRows(), window.written(), false);
         } catch (RuntimeException e) {
@@ -150,23 +146,15 @@ public final class Isolator {
             noteLanded(batch);
             outcome.forgotten(batch);
         }
-        if (window.isDue()) {
+        if (window.isDue(savepoint.roundTripNanos())) {
             flush();
         }
     }
 
-    /** Settles every batch, and leaves no savepoint behind: thousands of them would exhaust PostgreSQL's shared memory. */
+    /** Settles every batch, and leaves no savepoint behind. */
     public void finish() {
         flush();
-        releaseSavepoint();
-    }
-
-    private void releaseSavepoint() {
-        if (hasSavepoint) {
-            Sql.execute(session, "RELEASE SAVEPOINT " + SAVEPOINT);
-        }
-        hasSavepoint = false;
-        savepointIsCurrent = false;
+        savepoint.release();
     }
 
     /** Settles every batch that has been added. */
@@ -197,7 +185,7 @@ public final class Isolator {
     private void retryWindow(RuntimeException error) {
         undoAttempt(error);
         if (!window.isComplete()) {
-            releaseSavepoint();
+            savepoint.release();
             throw new ReadAgain();
         }
         distrust = trustAfter;
@@ -297,7 +285,7 @@ public final class Isolator {
         if (mustScreen) {
             return active.judge(batch, rows);
         }
-        beginAttempt();
+        savepoint.set();
         try {
             return active.judge(batch, rows);
         } catch (Sql.Failure e) {
@@ -305,7 +293,7 @@ public final class Isolator {
                 throw e;
             }
             // A check may itself fail on a value, by dividing by zero for one; bisection then finds the row.
-            Sql.execute(session, "ROLLBACK TO SAVEPOINT " + SAVEPOINT);
+            savepoint.rollBack();
             return List.of();
         }
     }
@@ -351,7 +339,7 @@ public final class Isolator {
         }
         try {
             Written written = new Written();
-            beginAttempt();
+            savepoint.set();
             send(batch, rows, written, together);
             runMeanwhile();
             commitAttempt(written);
@@ -375,19 +363,9 @@ public final class Isolator {
         work.run();
     }
 
-    private void beginAttempt() {
-        if (!savepointIsCurrent) {
-            long start = System.nanoTime();
-            Sql.execute(session, hasSavepoint ? dialect.renewSavepoint(SAVEPOINT) : "SAVEPOINT " + SAVEPOINT);
-            window.noteRoundTrip(System.nanoTime() - start);
-        }
-        hasSavepoint = true;
-        savepointIsCurrent = true;
-    }
-
     private void commitAttempt(Written written) {
         writer.finish(written);
-        savepointIsCurrent = false;
+        savepoint.keep();
         outcome.counted(written);
         for (Written.Entry row : written.unstored) {
             if (row.problem() == null) {
@@ -411,7 +389,7 @@ public final class Isolator {
         if (refusal == null) {
             throw error;
         }
-        Sql.execute(session, "ROLLBACK TO SAVEPOINT " + SAVEPOINT);
+        savepoint.rollBack();
         return refusal;
     }
 

@@ -20,7 +20,6 @@ final class Window {
     private long bytes;
     private boolean complete = true;
 
-    private long roundTripNanos = QUARTER_SECOND;
     private long roundTrips = 20;
     private long opened;
     private long cleanNanos;
@@ -28,10 +27,6 @@ final class Window {
     /** {@code mostBytes} bounds the memory of the batches that are held. */
     Window(long mostBytes) {
         this.mostBytes = mostBytes;
-    }
-
-    void noteRoundTrip(long nanos) {
-        roundTripNanos = Math.min(roundTripNanos, nanos);
     }
 
     boolean isEmpty() {
@@ -70,7 +65,7 @@ final class Window {
         return held.stream().mapToLong(batch -> batch.setAside).sum();
     }
 
-    boolean isDue() {
+    boolean isDue(long roundTripNanos) {
         long longest = Math.max(Math.max(QUARTER_SECOND, 100 * roundTripNanos), cleanNanos / 8);
         return bytes >= mostBytes || System.nanoTime() - opened >= Math.min(longest, roundTrips * roundTripNanos);
     }

@@ -1,19 +1,17 @@
 package dev.tableload.internal.engine;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Database;
-import dev.tableload.internal.db.Ddl;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
-import dev.tableload.internal.db.TableName;
 import dev.tableload.internal.db.Transaction;
 import dev.tableload.internal.ledger.LedgerSchema;
 import dev.tableload.internal.ledger.Loads;
+import dev.tableload.internal.ledger.Locks;
 import dev.tableload.internal.ledger.Rejects;
 import dev.tableload.internal.text.Values;
 import dev.tableload.report.LoadFailedException;
@@ -21,7 +19,6 @@ import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.report.LoadReport;
 import dev.tableload.row.LoadException;
-import dev.tableload.schema.EntityDef;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.Step;
 import java.sql.Connection;
@@ -57,7 +54,7 @@ final class Attempt implements AutoCloseable {
     private final Checkpoints checkpoints;
     private final boolean keepIndexes;
     private final List<Registration> registrations = new ArrayList<>();
-    private final List<TableLoad> created = new ArrayList<>();
+    private final NewTables created;
     private @Nullable TableLoad current;
     private boolean committing;
 
@@ -66,6 +63,7 @@ final class Attempt implements AutoCloseable {
         this.database = setting.ledger.database();
         this.dialect = database.dialect();
         this.checkpoints = new Checkpoints(setting.ledger);
+        this.created = new NewTables(database);
         this.keepIndexes = keepIndexes;
     }
 
@@ -101,7 +99,7 @@ final class Attempt implements AutoCloseable {
             return fail(new LoadException("Java ran out of memory; give it a larger heap (-Xmx)", e));
         }
         if (setting.dryRun) {
-            dropCreated();
+            created.drop();
         }
         Stream<LoadReport> idle =
                 registrations.stream().map(Registration::nothingToDo).filter(Objects::nonNull);
@@ -148,7 +146,7 @@ final class Attempt implements AutoCloseable {
             return List.of();
         }
         if (dialect.ddlCommits()) {
-            database.with(this::createTables);
+            database.with(session -> created.create(session, active()));
         }
         try (Transaction transaction = new Transaction(
                 database,
@@ -159,7 +157,7 @@ final class Attempt implements AutoCloseable {
                 takeLocks(session);
             }
             if (!dialect.ddlCommits()) {
-                createTables(session);
+                created.create(session, active());
             }
             KeyOrder order = KeyOrder.of(active());
             order.deferred().forEach((key, table) -> dialect.defer(session, table, key, true));
@@ -200,10 +198,10 @@ final class Attempt implements AutoCloseable {
     }
 
     private void takeLocks(Session session) {
-        Loads loads = new Loads(setting.ledger, session);
-        active().forEach(load -> loads.hold(load.id));
+        Locks locks = new Locks(setting.ledger, session);
+        active().forEach(load -> locks.hold(load.id));
         try {
-            loads.lock(registrations.stream()
+            locks.lock(registrations.stream()
                     .filter(registration -> registration.nothingToDo() == null)
                     .flatMap(registration -> registration.locks().stream())
                     .toList());
@@ -218,27 +216,6 @@ final class Attempt implements AutoCloseable {
                 throw new Again(keepIndexes);
             }
         }
-    }
-
-    private boolean createTables(Session session) {
-        for (TableLoad load : active()) {
-            EntityDef entity = load.subject.toCreate();
-            TableName name = load.table.name();
-            if (entity != null) {
-                // An earlier load of the job, or another run, may have made it since the plan.
-                if (new Catalog(session, dialect).find(name.exact()).isEmpty()) {
-                    Sql.execute(session, Ddl.createTable(dialect, name.sql(dialect), entity));
-                    created.add(0, load);
-                    load.notes.add("created the table " + load.table.label()
-                            + load.table.columns().stream()
-                                    .limit(12)
-                                    .map(column -> column.name() + " " + column.type())
-                                    .collect(joining(", ", " (", entity.fields().size() > 12 ? ", …)" : ")")));
-                }
-                load.plan(session, dialect.describe(session, name));
-            }
-        }
-        return true;
     }
 
     /**
@@ -271,18 +248,6 @@ final class Attempt implements AutoCloseable {
             registrations.forEach(registration -> registration.withdraw(session));
             return true;
         });
-    }
-
-    /** Where DDL commits, the rollback has not done this. */
-    private void dropCreated() {
-        for (TableLoad load : dialect.ddlCommits() ? created : List.<TableLoad>of()) {
-            String name = load.table.name().sql(dialect);
-            // Another run may have filled it meanwhile.
-            if (load.committed.committed() == 0
-                    && !database.with(session -> Sql.exists(session, "SELECT 1 FROM " + name))) {
-                database.with(session -> Sql.execute(session, "DROP TABLE " + name));
-            }
-        }
     }
 
     /** Records the failure and throws it; or finds that the commit went through after all, and gives the reports. */
@@ -319,7 +284,7 @@ final class Attempt implements AutoCloseable {
                         .forEach(load -> checkpoints.failed(session, load, finding));
                 return checkpoints.failed(session, culprit, finding);
             });
-            dropCreated();
+            created.drop();
         } catch (LoadException e) {
             // With the database gone, the next command that reads the ledger finds the load dead.
             if (!Sql.isConnectionLoss(e) && committing) {

@@ -7,7 +7,7 @@ import dev.tableload.internal.db.Rebuild;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Transaction;
-import dev.tableload.internal.ledger.Loads;
+import dev.tableload.internal.ledger.Locks;
 import dev.tableload.internal.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ record Filling(TableLoad load, Transaction transaction, Checkpoints checkpoints,
 
     private void commitPart() {
         checkpoints.commitPart(transaction, load);
-        new Loads(checkpoints.ledger(), transaction.session()).hold(load.id);
+        new Locks(checkpoints.ledger(), transaction.session()).hold(load.id);
     }
 
     private boolean hasWriters(Plan plan) {

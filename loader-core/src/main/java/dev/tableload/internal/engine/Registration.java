@@ -7,6 +7,7 @@ import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.ledger.LedgerSchema;
 import dev.tableload.internal.ledger.Loads;
+import dev.tableload.internal.ledger.Locks;
 import dev.tableload.internal.ledger.Rejects;
 import dev.tableload.internal.plan.Plan;
 import dev.tableload.report.Counts;
@@ -130,7 +131,7 @@ final class Registration {
                 .filter(earlier -> earlier.id() != load.id)
                 .toList();
         if (first && !dryRun && history.stream().anyMatch(Loads.Earlier::running)) {
-            loads.buryDead();
+            new Locks(ledger, loads.session()).buryDead();
         }
         // A key counts only if the files must supply it: neither a serial id nor a null tells two rows apart.
         boolean hasKey = load.plans.stream()

@@ -53,9 +53,8 @@ public final class JdbcLedger implements Ledger {
     }
 
     private Loads living(Rejects rejects) {
-        Loads loads = new Loads(schema, rejects.session());
-        loads.buryDead();
-        return loads;
+        new Locks(schema, rejects.session()).buryDead();
+        return new Loads(schema, rejects.session());
     }
 
     @Override

@@ -19,17 +19,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger's {@code loads}, with their sources and locks. */
+/** The ledger's {@code loads}, with their sources. */
 public record Loads(LedgerSchema schema, Session session) {
     /** One of a load's files. */
     public record Origin(String name, String fingerprint, String firstRecord) {}
@@ -128,47 +125,6 @@ public record Loads(LedgerSchema schema, Session session) {
         Sql.update(session, "DELETE FROM " + loads() + " WHERE id = ?", id);
     }
 
-    /** Shows, until this transaction ends, that the load is alive: a process that dies loses its locks. */
-    public void hold(long id) {
-        patiently(() -> Sql.list(
-                session,
-                "SELECT place FROM " + sources() + " WHERE load_id = ? AND place = 0 FOR UPDATE",
-                row -> true,
-                id));
-    }
-
-    /** Waits for any other transaction that has one of these locks. An uncommitted row blocks its twin even when deleted. */
-    public void lock(Collection<String> names) {
-        for (List<String> some : Rejects.chunks(
-                names.stream().map(Digest::of).distinct().sorted().toList())) {
-            patiently(() -> Sql.update(
-                    session,
-                    "INSERT INTO " + schema.table("locks") + " VALUES "
-                            + String.join(", ", Collections.nCopies(some.size(), "(?)")),
-                    some.toArray()));
-            Sql.update(
-                    session,
-                    "DELETE FROM " + schema.table("locks") + " WHERE name IN ("
-                            + String.join(", ", Collections.nCopies(some.size(), "?")) + ")",
-                    some.toArray());
-        }
-    }
-
-    /** The other load may take far longer than a database's own limit on waiting. */
-    private void patiently(Runnable statement) {
-        while (true) {
-            try {
-                statement.run();
-                return;
-            } catch (Sql.Failure e) {
-                SQLException cause = Sql.cause(e);
-                if (cause == null || !schema.database().dialect().isLockTimeout(cause)) {
-                    throw e;
-                }
-            }
-        }
-    }
-
     /** Stores a load's state, unless another run has taken it past {@code expected} or it has succeeded. */
     public boolean save(
             long id, long expected, LoadRecord.Status status, Progress progress, String spec, @Nullable String error) {
@@ -207,11 +163,12 @@ public record Loads(LedgerSchema schema, Session session) {
 
     /** Marks an unfinished load as running again. It waits for a commit that is still on its way. */
     public void revive(long id) {
-        patiently(() -> Sql.update(
-                session,
-                "UPDATE " + loads()
-                        + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
-                id));
+        new Locks(schema, session)
+                .patiently(() -> Sql.update(
+                        session,
+                        "UPDATE " + loads()
+                                + " SET status = 'running', finished_at = NULL, error = NULL WHERE id = ? AND status <> 'succeeded'",
+                        id));
         // One that failed before its first commit kept its rejects to show why, and will find them again.
         Sql.update(
                 session,
@@ -299,35 +256,6 @@ public record Loads(LedgerSchema schema, Session session) {
                         load.id())
                 .stream()
                 .findFirst();
-    }
-
-    /** Marks the loads that nobody holds as failed. It looks twice, because a live one lets go for a moment when it commits. */
-    public void buryDead() {
-        Supplier<List<Long>> unheld = () ->
-                Sql.list(session, "SELECT id FROM " + loads() + " WHERE status = 'running'", row -> row.getLong(1))
-                        .stream()
-                        .filter(id -> !Sql.list(
-                                        session,
-                                        "SELECT place FROM " + sources()
-                                                + " WHERE load_id = ? AND place = 0 FOR UPDATE SKIP LOCKED",
-                                        row -> true,
-                                        id)
-                                .isEmpty())
-                        .toList();
-        // A user who may only read the ledger still gets to see it.
-        Sql.attempt(session, () -> {
-            List<Long> suspects = unheld.get();
-            if (!suspects.isEmpty()) {
-                LockSupport.parkNanos(150_000_000);
-                unheld.get().stream()
-                        .filter(suspects::contains)
-                        .forEach(id -> Sql.update(
-                                session,
-                                "UPDATE " + loads()
-                                        + " SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection' WHERE id = ? AND status = 'running'",
-                                id));
-            }
-        });
     }
 
     public Optional<LoadRecord> find(long id) {

@@ -9,8 +9,8 @@ import dev.tableload.internal.read.RecordSources;
 import dev.tableload.internal.read.StoredReject;
 import dev.tableload.internal.text.FileErrors;
 import dev.tableload.internal.text.Json;
-import dev.tableload.report.Cells;
 import dev.tableload.report.RejectQuery;
+import dev.tableload.report.SpreadsheetText;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import java.io.IOException;
@@ -51,9 +51,9 @@ final class Worksheet {
                 List<String> cells = new ArrayList<>(List.of(
                         String.valueOf(reject.id()),
                         String.valueOf(reject.line()),
-                        Cells.protect(reject.problem().toString()),
-                        reject.fields() == null ? Cells.protect(reject.raw()) : ""));
-                headers.forEach(header -> cells.add(Cells.protect(fields.get(header))));
+                        SpreadsheetText.protect(reject.problem().toString()),
+                        reject.fields() == null ? SpreadsheetText.protect(reject.raw()) : ""));
+                headers.forEach(header -> cells.add(SpreadsheetText.protect(fields.get(header))));
                 csv.writeRecord(cells);
             }
             csv.flush();
@@ -64,7 +64,7 @@ final class Worksheet {
     }
 
     private static String headerCell(String header) {
-        return OWN.contains(header) ? "'" + header : Cells.protect(header);
+        return OWN.contains(header) ? "'" + header : SpreadsheetText.protect(header);
     }
 
     static long read(Path file, Rejects rejects, Function<Rejects.Entry, StoredSpec.SourceSpec> sources) {
@@ -127,14 +127,14 @@ final class Worksheet {
                 reject.fields() == null ? new LinkedHashMap<>() : Json.members(reject.fields());
         boolean edited = false;
         for (int i = 0; i < columns.size(); i++) {
-            String header = requireNonNull(Cells.restore(columns.get(i)));
-            String value = Cells.restore(cells.get(i));
+            String header = requireNonNull(SpreadsheetText.restore(columns.get(i)));
+            String value = SpreadsheetText.restore(cells.get(i));
             if (!OWN.contains(columns.get(i)) && !Objects.equals(value, Objects.toString(fields.get(header), null))) {
                 Fixes.put(fields, sources.apply(entry).header(header, place), value);
                 edited = true;
             }
         }
-        String raw = columns.contains(RAW) ? Cells.restore(cells.get(columns.indexOf(RAW))) : null;
+        String raw = columns.contains(RAW) ? SpreadsheetText.restore(cells.get(columns.indexOf(RAW))) : null;
         boolean retyped = raw != null && !raw.equals(reject.raw());
         if (edited && retyped) {
             throw new LoadException(place + " has both its text and its fields edited; keep one of the two");

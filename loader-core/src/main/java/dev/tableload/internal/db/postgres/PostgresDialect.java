@@ -43,6 +43,11 @@ public final class PostgresDialect implements Dialect {
         return "postgresql";
     }
 
+    @Override
+    public boolean handles(String product) {
+        return product.equalsIgnoreCase("postgres") || Dialect.super.handles(product);
+    }
+
     /** The driver reads .pgpass, but not these variables. */
     @Override
     public Map<String, String> connectionDefaults(String url, Map<String, String> environment) {

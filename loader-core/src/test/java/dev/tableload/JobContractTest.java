@@ -2,7 +2,6 @@ package dev.tableload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.RejectQuery;
 import dev.tableload.schema.SchemaDef;
@@ -151,12 +150,5 @@ class JobContractTest extends Contract {
                             .contains(words);
                 });
         assertThat(table("t")).isEmpty();
-    }
-
-    @Test
-    void aTableThatCannotRollBackIsRefused() {
-        assumeTrue(vendor == Vendor.MARIADB);
-        sql("CREATE TABLE t (id int) ENGINE=MyISAM");
-        assertRefused(csv("t", "id\n1\n"), "MyISAM", "cannot roll back", "ENGINE=InnoDB");
     }
 }

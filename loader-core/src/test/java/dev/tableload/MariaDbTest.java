@@ -37,4 +37,10 @@ class MariaDbTest extends OnDatabase {
                         "1|1000000000.00000000000000000000|~||2024-01-31 00:00:00|\\",
                         "~|~|2|~|~|x");
     }
+
+    @Test
+    void aTableThatCannotRollBackIsRefused() {
+        sql("CREATE TABLE t (id int) ENGINE=MyISAM");
+        assertRefused(csv("t", "id\n1\n"), "MyISAM", "cannot roll back", "ENGINE=InnoDB");
+    }
 }

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.logging.LogManager;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +22,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands, through the real entry point. */
 class CommandsTest {
+    /** As in {@code Main.main}, which these tests go round, the drivers do not log. */
+    @BeforeAll
+    static void silenceDrivers() {
+        LogManager.getLogManager().reset();
+    }
+
     record Result(int exit, String out, String err) {}
 
     @TempDir

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the launcher and other programs as real processes, in a folder of their own. */
@@ -39,6 +40,14 @@ abstract class Processes {
     Path folder;
 
     final Map<String, String> environment = new HashMap<>();
+
+    /** JUnit would warn of each link that leads out of the folder. */
+    @AfterEach
+    void deleteLinks() throws IOException {
+        try (Stream<Path> files = Files.walk(folder, 2)) {
+            files.filter(Files::isSymbolicLink).forEach(link -> link.toFile().delete());
+        }
+    }
 
     Running start(List<String> command) throws IOException {
         Path log = Files.createTempFile(folder, ".output", "");

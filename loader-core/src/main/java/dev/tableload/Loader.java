@@ -63,7 +63,7 @@ public final class Loader implements AutoCloseable {
         return new Loader(Database.connect(url, environment), "tableload");
     }
 
-    /** A loader on the same connections, with its ledger in another schema than {@code tableload}. */
+    /** A loader on the same connections, with its ledger in another schema than {@code tableload}. Closing either closes both. */
     public Loader withLedgerSchema(String name) {
         return new Loader(database, name);
     }

@@ -42,6 +42,47 @@ class FilesTest extends WithoutDatabase {
         assertThat(read(csv(FIELDS, text))).isEqualTo(CLEAN);
     }
 
+    private LoadSpec.Builder untyped(String text) {
+        return LoadSpec.from(file("in.csv", text));
+    }
+
+    @Test
+    void aHeaderOfSeveralRowsNeverTakesInARecord() {
+        assertThat(read(untyped("id,seen,,,\n,a,b,c,d\n7,x,x,x,x\n8,y,y,y,y\n").headerRows(2)))
+                .containsExactly("7|x|x|x|x", "8|y|y|y|y");
+        assertThat(read(untyped("A title,,\n\nid,seen,seen\nno,a,b\n7,x,x\n").headerRows(2)))
+                .containsExactly("7|x|x");
+        assertRefused(
+                untyped("who,seen,,,\nname,a,b,c,d\nal,x,x,x,x\nbo,y,y,y,y\n").headerRows(2), "--skip 0", "--skip 1");
+        assertRefused(untyped("id,a,b\n7,x,x\n8,y,y\n").headerRows(2), "line 2 may be a record");
+    }
+
+    @Test
+    void alignedColumnsAreNotTakenForOneField() {
+        assertRefused(
+                untyped("531 20190101  -9.5 C\n531 20190102  12.0 C\n531 20190103   3.5 C\n"),
+                "aligned columns",
+                "--widths");
+        assertRefused(untyped("531 20190101 7\n531 20190102\n"), "may be a record");
+    }
+
+    @Test
+    void unixTimesAreReadInTheUnitThatThePatternNames() {
+        assertThat(read(csv("at: instant", "at\n1517966773.84\n-1.5\n1517966773840\n1.0000001\nsoon\n")
+                        .pattern("at", "epoch_seconds")))
+                .containsExactly(
+                        "2018-02-07 01:26:13.84Z",
+                        "1969-12-31 23:59:58.5Z",
+                        "4!out_of_range",
+                        "5!inexact",
+                        "6!invalid");
+        assertThat(read(LoadSpec.from(file("in.jsonl", "{\"at\": 1517966773840}\n"))
+                        .pattern("at", "epoch_millis")))
+                .containsExactly("2018-02-07 01:26:13.84Z");
+        read(csv("at: instant", "at\n1517966773840\n"));
+        assertThat(report.examples().get(0).toString()).contains("epoch_millis");
+    }
+
     @Test
     void optionsDescribeWhatCannotBeRecognised() {
         assertThat(read(csv(FIELDS, ",last,\nid,name,amount\n# note, \"\n1,Müller,1.5\n2,-,20\nTotal,,21.5\n")

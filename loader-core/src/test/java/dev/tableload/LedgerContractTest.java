@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,17 @@ class LedgerContractTest extends Contract {
         assertThat(ledger.summary(ALL))
                 .first()
                 .isEqualTo(new Reason("n", Code.INVALID, "is not a number", 250, List.of("x1", "x3")));
+    }
+
+    @Test
+    void noIdsMeanNoRejectsAndAStatusMustBeAKnownOne() {
+        load(csv("t", "id,n\n1,1\n2,x\n"));
+        assertThat(loader.ledger().dismiss(RejectQuery.open().withIds(List.of())))
+                .isZero();
+        assertThat(loader.replay(RejectQuery.open().withIds(List.of()))).isEmpty();
+        assertThatThrownBy(() -> db.run("UPDATE tableload.rejects SET status = 'fixed'"))
+                .hasRootCauseInstanceOf(SQLException.class);
+        assertThat(rejects()).containsExactly("3|invalid");
     }
 
     @Test
@@ -233,7 +245,7 @@ class LedgerContractTest extends Contract {
     void theReportKeepsValuesAsText() {
         StringWriter page = new StringWriter();
         loader.ledger()
-                .report(load(csv("t", "id,n\n1,1\n2,<script>x</script>\n")).id(), page);
+                .writeReport(load(csv("t", "id,n\n1,1\n2,<script>x</script>\n")).id(), page);
         assertThat(page.toString())
                 .contains("&lt;script&gt;x", "n is not a number", "lines 3 to 3: 1")
                 .doesNotContain("<script>x");

@@ -224,7 +224,7 @@ class ModesContractTest extends Contract {
         List<LoadRecord.Status> seen = new ArrayList<>();
         assertThatThrownBy(() -> loader.load(csv("t", "id,v\n5,a\n").build(), new LoadListener() {
                     @Override
-                    public void discarded(Reject reject) {}
+                    public void setAside(Reject reject) {}
 
                     @Override
                     public boolean cancelled() {

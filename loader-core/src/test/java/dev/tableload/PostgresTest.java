@@ -285,7 +285,7 @@ class PostgresTest extends OnDatabase {
         AtomicInteger saves = new AtomicInteger();
         try (Relay relay = relay(Duration.ZERO);
                 Loader far = through(relay)) {
-            relay.cutAfter(request -> request.contains("rows_committed = $")
+            relay.cutAfter(request -> request.contains("records_committed = $")
                     ? saves.incrementAndGet() < 0
                     : request.contains("COMMIT\0") && saves.compareAndSet(lost, 100));
             assertThat(far.load(csv("t", lines("n,v", 8, i -> i + "," + (i == 3 ? "x" : "1")))

@@ -255,7 +255,7 @@ class StepsTest extends WithoutDatabase {
                             .build(),
                     new LoadListener() {
                         @Override
-                        public void discarded(Reject reject) {}
+                        public void setAside(Reject reject) {}
 
                         @Override
                         public void progress(String table, Counts counts, double done) {

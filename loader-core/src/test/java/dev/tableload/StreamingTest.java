@@ -1,10 +1,13 @@
 package dev.tableload;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
+import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
+import dev.tableload.row.Reject;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.testing.Relay;
 import dev.tableload.testing.Vendor;
@@ -76,6 +79,34 @@ class StreamingTest extends OnDatabase {
         LoadReport report = loadFromAfar(csv("t", lines("id,v", ROWS, i -> i + ", a")));
         assertThat(report.changes()).containsExactly(new ColumnChanges("v", 0, ROWS, 0));
         assertThat(db.value("SELECT nextval('t_id_seq')")).isEqualTo(String.valueOf(ROWS + 1));
+    }
+
+    @Test
+    void aFileThatChangesWhileItIsReadFailsTheLoad() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, v text)");
+        LoadSpec spec = csv("t", lines("id,v", 4 * ROWS, i -> i % (4 * ROWS - 1) + ",a"))
+                .build();
+        LoadListener replaces = new LoadListener() {
+            @Override
+            public void setAside(Reject reject) {}
+
+            @Override
+            public void progress(String table, Counts counts, double done) {
+                file("in.csv", "id,v\n1,a\n");
+            }
+        };
+        assertThatThrownBy(() -> loader.load(spec, replaces))
+                .hasMessageContainingAll("in.csv changed while it was being read", "Nothing was written");
+    }
+
+    @Test
+    void aStatementStaysShortAlthoughItsKeysAreCheckedOnlyAtItsEnd() {
+        sql(
+                "CREATE TABLE p (id int PRIMARY KEY); INSERT INTO p VALUES (1); CREATE TABLE t (id int, p int REFERENCES p)");
+        load(csv("t", lines("id,p", 4 * ROWS, i -> i + ",1")));
+        assertThat(db.value("SELECT max(n) < " + 3 * ROWS
+                        + " FROM (SELECT count(*) n FROM t GROUP BY xmin::text) statements"))
+                .isEqualTo("true");
     }
 
     @Test

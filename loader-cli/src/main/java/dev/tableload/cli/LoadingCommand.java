@@ -41,7 +41,7 @@ abstract class LoadingCommand implements Callable<Integer> {
                     reports = loads.apply(loader, progress);
                 } catch (LoadFailedException e) {
                     if (json) {
-                        Output.json(terminal, Summary.json(e.report(), loader.database(), e.getMessage()));
+                        Output.json(terminal, SummaryJson.of(e.report(), loader.database(), e.getMessage()));
                     } else {
                         summary.printFailure(e);
                     }
@@ -51,8 +51,8 @@ abstract class LoadingCommand implements Callable<Integer> {
                     Output.json(
                             terminal,
                             single
-                                    ? Summary.json(reports.get(0), loader.database(), null)
-                                    : Summary.json(reports, loader.database()));
+                                    ? SummaryJson.of(reports.get(0), loader.database(), null)
+                                    : SummaryJson.of(reports, loader.database()));
                 } else {
                     summary.print(reports);
                 }

@@ -72,7 +72,7 @@ final class LoadsCommand implements Runnable {
                 load.finishedAt() == null ? null : load.finishedAt().truncatedTo(ChronoUnit.SECONDS),
                 "error",
                 load.error());
-        fields.putAll(Summary.json(load.counts()));
+        fields.putAll(SummaryJson.of(load.counts()));
         return fields;
     }
 
@@ -83,7 +83,7 @@ final class LoadsCommand implements Runnable {
             @Option(names = "--json", description = "Print JSON.") boolean json) {
         (own.url == null && own.ledgerSchema == null ? database : own).reading(terminal, loader -> {
             LoadRecord load = loader.ledger()
-                    .load(id)
+                    .findLoad(id)
                     .orElseThrow(
                             () -> new LoadException("there is no load " + id + "; \"tableload loads\" lists them"));
             Map<String, @Nullable Object> fields = describe(load);
@@ -91,7 +91,7 @@ final class LoadsCommand implements Runnable {
             fields.put("open", open.stream().mapToLong(Reason::count).sum());
             fields.put("spec", load.spec());
             if (json || output.json) {
-                fields.put("changes", Summary.changesJson(load.changes()));
+                fields.put("changes", SummaryJson.changes(load.changes()));
                 Output.json(terminal, fields);
             } else {
                 fields.forEach((name, value) -> {

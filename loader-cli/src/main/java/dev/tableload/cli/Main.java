@@ -99,8 +99,7 @@ public final class Main {
                 .setUsageHelpLongOptionsMaxWidth(30)
                 .setInterpolateVariables(false)
                 .setParameterExceptionHandler((error, given) -> {
-                    terminal.error(String.valueOf(error.getMessage())
-                            .replaceAll("(?i)(password=|://[^:/\\s]*:)[^\\s'@&;]+", "$1***"));
+                    terminal.error(Terminal.withoutPasswords(String.valueOf(error.getMessage())));
                     CommandLine.UnmatchedArgumentException.printSuggestions(error, terminal.err());
                     terminal.error(
                             "Try \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");

@@ -54,7 +54,7 @@ final class PreviewCommand implements Runnable {
         List<String> problems = new ArrayList<>();
         LoadListener listener = new LoadListener() {
             @Override
-            public void discarded(Reject reject) {
+            public void setAside(Reject reject) {
                 seen++;
                 reject.problems().stream()
                         .limit(problems.size() < 1000 ? 20 : 0)

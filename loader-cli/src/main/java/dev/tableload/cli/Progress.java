@@ -29,7 +29,7 @@ final class Progress implements LoadListener, AutoCloseable {
     }
 
     @Override
-    public void discarded(Reject reject) {}
+    public void setAside(Reject reject) {}
 
     @Override
     public boolean cancelled() {

@@ -61,7 +61,7 @@ public final class Rehearsal {
                     "--db",
                     "postgresql://rehearsal:none@127.0.0.1:" + server.getLocalPort() + "/rehearsal");
         }
-        // No server is at hand to rehearse with, so its driver's classes are just named.
+
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
             jar.stream()
                     .map(ZipEntry::getName)

@@ -47,7 +47,7 @@ final class RejectOptions {
 
     RejectQuery query() {
         RejectQuery query = RejectQuery.all()
-                .withIds(ids)
+                .withIds(ids.isEmpty() ? null : ids)
                 .withTable(table)
                 .withLoad(load)
                 .withCode(code)
@@ -74,7 +74,9 @@ final class RejectOptions {
     String scope() {
         return !ids.isEmpty()
                 ? ids.stream().map(String::valueOf).collect(joining(" "))
-                : load != null ? "--load " + load : table != null ? "--table " + table : "--all";
+                : load != null
+                        ? "--load " + load
+                        : table != null ? "--table " + table : all ? "--all" : "--table TABLE";
     }
 
     /** For a command that changes rejects, which must not take them all by accident. */

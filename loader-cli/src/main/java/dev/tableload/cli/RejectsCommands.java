@@ -66,15 +66,15 @@ final class RejectsCommands {
                         terminal,
                         columns,
                         loader.ledger().rejects(which.query(status)).limit(most).map(RejectsCommands::describe)));
-        if (output.isForPeople()) {
-            terminal.say(
-                    count == 0
-                            ? "No reject matches."
-                            : (count == most
-                                            ? "The first " + count
-                                                    + "; --limit 0 lists all, and \"rejects summary\" counts them. "
-                                            : "")
-                                    + "Mend them with \"rejects fix\" or \"rejects export\", then \"rejects replay\".");
+        if (output.isForPeople() && count == 0) {
+            terminal.say("No reject matches.");
+        } else if (output.isForPeople()) {
+            if (count == most) {
+                terminal.say("The first " + count + "; --limit 0 lists all, and \"rejects summary\" counts them.");
+            }
+            if (which.query(status).status() == Reject.Status.OPEN) {
+                terminal.say("Mend them with \"rejects fix\" or \"rejects export\", then \"rejects replay\".");
+            }
         }
     }
 
@@ -134,7 +134,7 @@ final class RejectsCommands {
         output.print(
                 terminal,
                 List.of("count", "column", "code", "reason", "examples"),
-                reasons.stream().map(Summary::json));
+                reasons.stream().map(SummaryJson::of));
     }
 
     @Command(name = "show", description = "Show one reject, with the faulty fields marked.")

@@ -31,7 +31,7 @@ final class ReportCommand implements Runnable {
         database.reading(
                 terminal,
                 loader -> OutputFile.write(file, out -> {
-                    loader.ledger().report(load, out);
+                    loader.ledger().writeReport(load, out);
                     return true;
                 }));
         terminal.say("Wrote " + file + ".");

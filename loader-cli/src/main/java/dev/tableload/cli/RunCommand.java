@@ -20,14 +20,9 @@ final class RunCommand extends LoadingCommand {
 
     @Override
     public Integer call() {
-        // The run as a whole is dry, migrations included, and not each load.
+        // A job with no loads must be dry too, for its migrations' sake.
         boolean dryRun = command.commandLine().getParseResult().hasMatchedOption("--dry-run");
-        Job job = Jobs.read(file, terminal.environment(), load -> {
-            LoadOptions.apply(command, load);
-            if (dryRun) {
-                load.dryRun(false);
-            }
-        });
+        Job job = Jobs.read(file, terminal.environment(), load -> LoadOptions.apply(command, load));
         database.fallback = job.database();
         return run(false, (loader, listener) -> loader.run(dryRun ? job.asDryRun() : job, listener));
     }

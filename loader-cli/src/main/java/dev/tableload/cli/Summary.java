@@ -9,16 +9,13 @@ import dev.tableload.report.LoadFailedException;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.Reason;
 import dev.tableload.spec.Mode;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What loads did, in words or as JSON.
+ * What loads did, in words.
  *
  * @param repeated the options that a follow-up command needs
  */
@@ -41,7 +38,7 @@ record Summary(Terminal terminal, String database, String repeated) {
                     + ". --again loads it once more.");
         } else {
             boolean dry = report.outcome() == LoadReport.Outcome.DRY_RUN;
-            double seconds = Math.max(report.time().toMillis(), 1) / 1000.0;
+            double seconds = Math.max(report.duration().toMillis(), 1) / 1000.0;
             terminal.say((dry ? "Dry run: would load " : "Load " + report.id() + ": loaded ")
                     + count(counts.loaded(), "row") + " into " + place
                     + String.format(Locale.ROOT, " in %.2f s", seconds)
@@ -112,88 +109,5 @@ record Summary(Terminal terminal, String database, String repeated) {
             say.accept(report.counts().rejected() > report.examples().size() ? "The first rejects:" : "Rejects:");
         }
         report.examples().forEach(reject -> say.accept("  " + reject));
-    }
-
-    static Map<String, @Nullable Object> json(LoadReport report, String database, @Nullable String error) {
-        Map<String, @Nullable Object> json = Output.object(
-                "load",
-                report.id() == 0 ? null : report.id(),
-                "status",
-                report.outcome(),
-                "database",
-                database,
-                "table",
-                report.table(),
-                "mode",
-                report.mode());
-        json.putAll(json(report.counts()));
-        json.putAll(Output.object(
-                "inserted",
-                report.inserted(),
-                "updated",
-                report.updated(),
-                "unchanged",
-                report.unchanged(),
-                "seconds",
-                BigDecimal.valueOf(report.time().toMillis(), 3),
-                "changes",
-                changesJson(report.changes()),
-                "reasons",
-                report.reasons().stream().map(Summary::json).toList(),
-                "notes",
-                report.notes(),
-                "warnings",
-                report.warnings(),
-                "error",
-                error));
-        return json;
-    }
-
-    static Map<String, @Nullable Object> json(List<LoadReport> reports, String database) {
-        Map<String, @Nullable Object> json = Output.object(
-                "status",
-                reports.stream().anyMatch(report -> report.outcome() == LoadReport.Outcome.DRY_RUN)
-                        ? LoadReport.Outcome.DRY_RUN
-                        : LoadReport.Outcome.SUCCEEDED);
-        json.putAll(json(reports.stream().map(LoadReport::counts).reduce(Counts.NONE, Counts::plus)));
-        json.put(
-                "loads",
-                reports.stream().map(report -> json(report, database, null)).toList());
-        return json;
-    }
-
-    static Map<String, @Nullable Object> json(Reason reason) {
-        return Output.object(
-                "column",
-                reason.column(),
-                "code",
-                reason.code(),
-                "reason",
-                reason.reason(),
-                "count",
-                reason.count(),
-                "examples",
-                reason.examples());
-    }
-
-    static Map<String, @Nullable Object> json(Counts counts) {
-        return Output.object(
-                "read",
-                counts.read(),
-                "loaded",
-                counts.loaded(),
-                "skipped",
-                counts.skipped(),
-                "filtered",
-                counts.filtered(),
-                "rejected",
-                counts.rejected());
-    }
-
-    static List<?> changesJson(List<ColumnChanges> changes) {
-        return changes.stream()
-                .map(c -> Output.object(
-                        "column", c.column(), "filled", c.filled(), "trimmed", c.trimmed(), "rounded", c.rounded()))
-                .toList();
     }
 }

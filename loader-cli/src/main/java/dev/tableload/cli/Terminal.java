@@ -61,6 +61,10 @@ final class Terminal {
         });
     }
 
+    static String withoutPasswords(String text) {
+        return text.replaceAll("(?i)(password=)[^\\s&;]+|(://[^:/\\s]*:)\\S+(?=@)", "$1$2***");
+    }
+
     /** Prints one line. */
     void say(String line) {
         out.println(safe(line));
@@ -81,8 +85,8 @@ final class Terminal {
         error.printStackTrace(new PrintWriter(trace));
         trace.toString()
                 .lines()
-                .forEach(line -> err.println((line.startsWith("\t") ? "\t" : "")
-                        + safe(line.strip()).replaceAll("(?i)(password=)[^\\s&;]+", "$1***")));
+                .forEach(line ->
+                        err.println((line.startsWith("\t") ? "\t" : "") + withoutPasswords(safe(line.strip()))));
     }
 
     /** Asks a running load to stop; false if there is none. */

@@ -78,6 +78,20 @@ class InstallIT extends Processes {
     }
 
     @Test
+    void manyFilesWithRejectsFitASmallHeap() throws Exception {
+        Optional<TestDatabase> db = Vendor.POSTGRESQL.freshDatabase();
+        assumeTrue(db.isPresent());
+        db.get().run("CREATE TABLE t (id int, v text)");
+        environment.putAll(Map.of("TABLELOAD_DB", db.get().url(), "TABLELOAD_JAVA_OPTS", "-Xmx64m"));
+        for (int i = 0; i < 2000; i++) {
+            Files.writeString(
+                    folder.resolve(i + ".csv"),
+                    "id,v\nx" + i + ",a\n" + ("1," + "a".repeat(99) + "\n").repeat(i % 50 == 0 ? 30_000 : 1));
+        }
+        assertThat(tableload("load", "*.csv", "--table", "t").output()).contains("1,201,960 loaded", "2,000 rejected");
+    }
+
+    @Test
     void theReportShowsValuesAsTextAndItsSearchWorksInABrowser() throws Exception {
         Path browser = needs("chromium", Programs.find("chromium"));
         tableload("query", "CREATE TABLE t (id int, n int)");

@@ -19,7 +19,7 @@ public interface Ledger {
     /** The latest loads, newest first; of one table, if it is given. */
     List<LoadRecord> loads(@Nullable String table, int limit);
 
-    Optional<LoadRecord> load(long id);
+    Optional<LoadRecord> findLoad(long id);
 
     /** Rejects by load, and within a load in file order. */
     Stream<Reject> rejects(RejectQuery query);
@@ -58,5 +58,5 @@ public interface Ledger {
     long purge(RejectQuery query, Instant before, boolean includeOpen);
 
     /** Writes one self-contained HTML page about a load. */
-    void report(long loadId, Writer out);
+    void writeReport(long loadId, Writer out);
 }

@@ -8,9 +8,9 @@ public interface LoadListener {
     LoadListener NONE = reject -> {};
 
     /** Receives each rejected or filtered record, in file order. */
-    void discarded(Reject reject);
+    void setAside(Reject reject);
 
-    /** False spares a load the work of making records for {@link #discarded}, which is then not called. */
+    /** False spares a load the work of making records for {@link #setAside}, which is then not called. */
     default boolean wantsRecords() {
         return !equals(NONE);
     }

@@ -27,7 +27,7 @@ public record LoadReport(
         Counts counts,
         long updated,
         long unchanged,
-        Duration time,
+        Duration duration,
         List<ColumnChanges> changes,
         List<Reason> reasons,
         List<Reject> examples,

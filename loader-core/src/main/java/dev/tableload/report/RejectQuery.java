@@ -5,9 +5,9 @@ import dev.tableload.row.Reject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which rejects. Start with {@link #all()} or {@link #open()}, and narrow; null and empty mean any. */
+/** Which rejects. Start with {@link #all()} or {@link #open()}, and narrow; null means any. */
 public record RejectQuery(
-        List<Long> ids,
+        @Nullable List<Long> ids,
         @Nullable String table,
         @Nullable Long load,
         Reject.@Nullable Kind kind,
@@ -16,18 +16,19 @@ public record RejectQuery(
         Reject.@Nullable Status status,
         @Nullable String value) {
     public RejectQuery {
-        ids = List.copyOf(ids);
+        ids = ids == null ? null : List.copyOf(ids);
     }
 
     public static RejectQuery all() {
-        return new RejectQuery(List.of(), null, null, null, null, null, null, null);
+        return new RejectQuery(null, null, null, null, null, null, null, null);
     }
 
     public static RejectQuery open() {
         return all().withStatus(Reject.Status.OPEN);
     }
 
-    public RejectQuery withIds(List<Long> ids) {
+    /** An empty list matches no reject. */
+    public RejectQuery withIds(@Nullable List<Long> ids) {
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }
 

@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 public record Job(@Nullable String database, @Nullable Path migrations, List<LoadSpec> loads, boolean dryRun) {
     public Job {
         loads = List.copyOf(loads);
+        long dry = loads.stream().filter(load -> load.writing().dryRun()).count();
         if (loads.size() > 1
-                && loads.stream()
-                        .anyMatch(load ->
-                                load.writing().resumable() || load.writing().dryRun())) {
+                && ((dry > 0 && dry < loads.size())
+                        || loads.stream().anyMatch(load -> load.writing().resumable()))) {
             throw new IllegalArgumentException(
                     "a job's loads commit together, so one of them cannot be resumable or a dry run");
         }
+        dryRun |= dry > 0;
     }
 
     public static Job of(LoadSpec... loads) {

@@ -20,7 +20,7 @@ public record RejectLimit(BigDecimal amount, boolean percent) {
     }
 
     /** The most rejects allowed among this many records. */
-    public long of(long read) {
+    public long allowedAmong(long read) {
         return (percent ? amount.multiply(BigDecimal.valueOf(read)).movePointLeft(2) : amount).longValue();
     }
 

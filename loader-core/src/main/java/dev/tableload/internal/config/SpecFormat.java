@@ -2,18 +2,13 @@ package dev.tableload.internal.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tableload.internal.text.Filters;
-import dev.tableload.row.Reject;
-import dev.tableload.row.Row;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.RejectLimit;
 import dev.tableload.spec.ShortRows;
-import dev.tableload.spec.Step;
 import dev.tableload.spec.WriteMethod;
-import dev.tableload.spi.Filter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -22,33 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A load's settings as a document: an entry of a job file, and the {@code spec} that the ledger keeps for replays. */
 public final class SpecFormat {
-    private static final String JAVA_CHECK = "javaCheck";
-    private static final String JAVA_FILTER = "javaFilter";
-    private static final List<String> STEPS =
-            List.of("default", "carry", "set", "check", "filter", "processor", JAVA_CHECK, JAVA_FILTER);
 
     private record Setting(Function<LoadSpec, @Nullable Object> get, BiConsumer<LoadSpec.Builder, Node> set) {}
-
-    /** Stands for a filter that was Java code, which a document cannot hold. */
-    public record LostFilter(String reason) implements Filter {
-        @Override
-        public boolean test(Row row) {
-            throw new IllegalStateException(reason);
-        }
-
-        @Override
-        public String toString() {
-            return reason;
-        }
-    }
 
     private final Path folder;
     private final Map<String, Setting> settings = new LinkedHashMap<>();
@@ -66,8 +42,8 @@ public final class SpecFormat {
         add("ignore", LoadSpec::ignored, (b, n) -> n.texts().forEach(b::ignore));
         add(
                 "steps",
-                s -> s.steps().stream().map(SpecFormat::write).toList(),
-                (b, n) -> n.list().forEach(step -> steps(step).forEach(b::step)));
+                s -> s.steps().stream().map(StepFormat::write).toList(),
+                (b, n) -> n.list().forEach(step -> StepFormat.read(step).forEach(b::step)));
         add(
                 "plugins",
                 s -> s.plugins() == null ? null : s.plugins().toAbsolutePath().toString(),
@@ -182,71 +158,5 @@ public final class SpecFormat {
         } catch (IllegalArgumentException e) {
             throw node.error("\"" + node.text() + "\" is not an encoding; try UTF-8, windows-1252 or UTF-16");
         }
-    }
-
-    private static List<Step> steps(Node node) {
-        String kind = STEPS.stream().filter(node.map()::containsKey).findFirst().orElseThrow(() -> {
-            node.map(STEPS.subList(0, 6));
-            return node.error("a step is one of " + String.join(", ", STEPS.subList(0, 6)));
-        });
-        Node main = node.get(kind);
-        node.map(List.of(
-                kind,
-                switch (kind) {
-                    case "carry" -> "key";
-                    case "processor" -> "with";
-                    case "check", "filter" -> "name";
-                    default -> kind;
-                }));
-        Reject.Kind effect =
-                kind.equals("check") || kind.equals(JAVA_CHECK) ? Reject.Kind.REJECTED : Reject.Kind.FILTERED;
-        return switch (kind) {
-            case "default" -> assignments(main, Step.Default::new);
-            case "set" -> assignments(main, Step.Compute::new);
-            case "carry" ->
-                List.of(new Step.Carry(
-                        main.text(), node.find("key").map(Node::texts).orElse(List.of())));
-            case "processor" -> {
-                Map<String, @Nullable Object> properties = new LinkedHashMap<>();
-                node.find("with")
-                        .ifPresent(with -> with.map().forEach((name, value) -> properties.put(name, value.plain())));
-                yield List.of(new Step.Plugin(main.text(), properties));
-            }
-            case JAVA_CHECK, JAVA_FILTER -> List.of(new Step.JavaRule(effect, new LostFilter(main.text())));
-            default -> List.of(new Step.Rule(effect, main.text(), node.text("name")));
-        };
-    }
-
-    /** {@code column = expression}, or a map of them. */
-    private static List<Step> assignments(Node node, BiFunction<String, String, Step> step) {
-        if (node.value() instanceof String text) {
-            String[] parts = text.split("=", 2);
-            if (parts.length < 2) {
-                throw node.error("\"" + text + "\" is not COLUMN=EXPRESSION");
-            }
-            return List.of(step.apply(parts[0].strip(), parts[1].strip()));
-        }
-        return node.map().entrySet().stream()
-                .map(entry -> step.apply(entry.getKey(), entry.getValue().text()))
-                .toList();
-    }
-
-    private static Map<String, Object> write(Step step) {
-        Entries entries = new Entries();
-        if (step instanceof Step.Default fill) {
-            entries.put("default", Map.of(fill.column(), fill.expression()));
-        } else if (step instanceof Step.Compute set) {
-            entries.put("set", Map.of(set.column(), set.expression()));
-        } else if (step instanceof Step.Carry carry) {
-            entries.put("carry", carry.column()).put("key", carry.key());
-        } else if (step instanceof Step.Rule rule) {
-            entries.put(rule.kind() == Reject.Kind.REJECTED ? "check" : "filter", rule.expression())
-                    .put("name", rule.name());
-        } else if (step instanceof Step.JavaRule rule) {
-            entries.put(rule.kind() == Reject.Kind.REJECTED ? JAVA_CHECK : JAVA_FILTER, Filters.reason(rule.filter()));
-        } else if (step instanceof Step.Plugin plugin) {
-            entries.put("processor", plugin.name()).put("with", new TreeMap<>(plugin.properties()));
-        }
-        return entries.map();
     }
 }

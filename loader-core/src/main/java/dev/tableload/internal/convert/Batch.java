@@ -107,7 +107,8 @@ public final class Batch {
 
     /** About how much memory it holds. */
     public long footprint() {
-        return records.bytes.array.length
+        return 500L * vectors.length
+                + records.bytes.array.length
                 + (long) encoded.array.length
                 + (long) live.length * (40 + 8L * records.cells.length + 12L * vectors.length)
                 + 800L * setAside;

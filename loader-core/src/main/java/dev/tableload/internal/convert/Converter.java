@@ -15,6 +15,11 @@ public abstract class Converter {
     /** Stores the value in {@code out}, or says why there is none. The text is not empty, and lies in {@code out.bytes}. */
     abstract @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row);
 
+    /** Whether a value that had a type in its source is for this converter too, and not for the plain one. */
+    boolean readsTypedValues() {
+        return false;
+    }
+
     public static Converter of(DataType type, Spelling spelling) {
         return switch (type.kind()) {
             case BOOLEAN -> new BooleanConverter();

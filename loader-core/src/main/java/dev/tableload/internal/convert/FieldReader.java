@@ -106,7 +106,8 @@ public final class FieldReader {
                     ? typed.parse(text, from + 2, to, out, row)
                     : Flaw.invalid("is binary, and not text in UTF-8");
         }
-        Flaw flaw = (Cell.is(cell, Cell.TYPED) ? typed : local).parse(text, from, to, out, row);
+        Flaw flaw = (Cell.is(cell, Cell.TYPED) && !local.readsTypedValues() ? typed : local)
+                .parse(text, from, to, out, row);
         if (Cell.is(cell, Cell.TRIMMED) || to - from < Cell.to(cell) - Cell.from(cell)) {
             out.mark(row, Vector.TRIMMED);
         }

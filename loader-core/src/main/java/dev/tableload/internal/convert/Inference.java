@@ -113,6 +113,9 @@ public record Inference(EntityDef entity, List<String> doubts) {
     }
 
     private static DataType typeOf(String pattern) {
+        if (EpochConverter.isPattern(pattern)) {
+            return DataType.of(FieldType.INSTANT);
+        }
         String letters = pattern.replaceAll("'[^']*'", "");
         boolean date = letters.matches(".*[yuMd].*");
         return DataType.of(

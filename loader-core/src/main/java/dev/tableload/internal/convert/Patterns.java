@@ -56,7 +56,9 @@ public final class Patterns {
                 return affixes;
             }
             if (kind.hasDate() || kind.hasTime()) {
-                return new Dated(pattern, type, spelling);
+                return EpochConverter.isPattern(pattern)
+                        ? new EpochConverter(pattern, type, spelling)
+                        : new Dated(pattern, type, spelling);
             }
         } catch (IllegalArgumentException e) {
             throw new LoadException(column + ": the pattern \"" + pattern + "\" is wrong: " + e.getMessage(), e);

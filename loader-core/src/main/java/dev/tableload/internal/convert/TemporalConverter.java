@@ -187,6 +187,10 @@ final class TemporalConverter extends Converter {
     private @Nullable Flaw parseInfinity(byte[] text, int from, int to, Vector out, int row) {
         boolean late = is("infinity", text, from, to);
         if (kind == FieldType.TIME || !(late || is("-infinity", text, from, to))) {
+            if (kind != FieldType.TIME && string(text, from, to).matches("\\d{9,16}(\\.\\d+)?")) {
+                return invalid.because(
+                        "for a Unix time, give --pattern with epoch_seconds, epoch_millis or epoch_micros");
+            }
             boolean numeric = string(text, from, to).chars().anyMatch(Character::isDigit);
             return invalid.because("write it as "
                     + (kind == FieldType.DATE

@@ -146,7 +146,7 @@ public final class Isolator {
             noteLanded(batch);
             outcome.forgotten(batch);
         }
-        if (window.isDue(savepoint.roundTripNanos())) {
+        if (window.isDue()) {
             flush();
         }
     }
@@ -168,7 +168,7 @@ public final class Isolator {
             retryWindow(e);
             return;
         }
-        window.close(true).forEach(this::settle);
+        window.succeeded(savepoint.roundTripNanos()).forEach(this::settle);
     }
 
     private void settle(Batch batch) {
@@ -190,7 +190,7 @@ public final class Isolator {
         }
         distrust = trustAfter;
         trustAfter = Math.min(trustAfter * 2, 1024);
-        window.close(false).forEach(this::writeCarefully);
+        window.failed().forEach(this::writeCarefully);
     }
 
     /** Writes a batch whose rows refer to each other in a circle, so that none can go first. */

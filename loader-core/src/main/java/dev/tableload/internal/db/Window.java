@@ -5,12 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The batches that share a savepoint. Ending it costs three round trips, and a failure costs all that it has written, so
- * each window lasts longer than the one before: up to a hundred round trips, a quarter of a second, or an eighth of the
- * time since the last failure.
+ * The batches that share a savepoint. Ending it costs three round trips, and a failure costs all that it has written. So
+ * each window takes more input than the one before, until it lasts a hundred round trips, or a quarter of a second and,
+ * as the load stays clean, up to a whole one. That also keeps each statement well below a usual time-out.
  */
 final class Window {
-    private static final long QUARTER_SECOND = 250_000_000;
+    private static final long SECOND = 1_000_000_000;
+    private static final long FIRST_INPUT = 1 << 17;
     /** Batches are held up to this, so that a failure in a small file needs no second reading. */
     private static final long ALWAYS_HELD_BYTES = 4 << 20;
 
@@ -20,7 +21,8 @@ final class Window {
     private long bytes;
     private boolean complete = true;
 
-    private long roundTrips = 20;
+    private long input;
+    private long mostInput = FIRST_INPUT;
     private long opened;
     private long cleanNanos;
 
@@ -42,12 +44,13 @@ final class Window {
         opened = held.isEmpty() ? System.nanoTime() : opened;
         held.add(batch);
         bytes += batch.footprint();
+        input += batch.records.bytes.size;
     }
 
     /** Forgets the latest batch if the window is large enough for that to pay, and says whether it did. */
     boolean forgetLatest() {
         long others = bytes - held.get(held.size() - 1).footprint();
-        if (others < ALWAYS_HELD_BYTES || held.size() == 1) {
+        if (others < ALWAYS_HELD_BYTES) {
             return false;
         }
         held.remove(held.size() - 1);
@@ -65,20 +68,35 @@ final class Window {
         return held.stream().mapToLong(batch -> batch.setAside).sum();
     }
 
-    boolean isDue(long roundTripNanos) {
-        long longest = Math.max(Math.max(QUARTER_SECOND, 100 * roundTripNanos), cleanNanos / 8);
-        return bytes >= mostBytes || System.nanoTime() - opened >= Math.min(longest, roundTrips * roundTripNanos);
+    boolean isDue() {
+        return bytes >= mostBytes || input >= mostInput;
     }
 
-    /** Starts afresh, and gives the batches that were held. */
-    List<Batch> close(boolean succeeded) {
+    /** Gives the batches that were held. It is timed to here, since a database may check keys only as a statement ends. */
+    List<Batch> succeeded(long roundTripNanos) {
+        long nanos = System.nanoTime() - opened;
+        cleanNanos += nanos;
+        long wanted = Math.max(100 * roundTripNanos, Math.max(SECOND / 4, Math.min(SECOND, cleanNanos / 8)));
+        if (isDue() || nanos > wanted) {
+            mostInput = Math.max(FIRST_INPUT, (long) (input * Math.min(8, wanted / (double) nanos)));
+        }
+        return clear();
+    }
+
+    /** Gives the batches that were held. */
+    List<Batch> failed() {
+        mostInput = FIRST_INPUT;
+        cleanNanos = 0;
+        return clear();
+    }
+
+    private List<Batch> clear() {
         List<Batch> batches = List.copyOf(held);
         held.clear();
         written = new Written();
         bytes = 0;
+        input = 0;
         complete = true;
-        roundTrips = succeeded ? Math.min(4 * roundTrips, 1L << 30) : 20;
-        cleanNanos = succeeded ? cleanNanos + System.nanoTime() - opened : 0;
         return batches;
     }
 }

@@ -33,8 +33,7 @@ public final class Engine {
 
     /** On a borrowed connection, the loads are part of its owner's transaction. */
     public List<LoadReport> run(Job job, LoadListener listener, @Nullable Connection borrowed) {
-        boolean dryRun = job.dryRun()
-                || job.loads().stream().anyMatch(spec -> spec.writing().dryRun());
+        boolean dryRun = job.dryRun();
         if (borrowed != null
                 && job.loads().stream().anyMatch(spec -> spec.writing().resumable())) {
             throw new LoadException("a load inside a migration cannot be resumable");

@@ -178,7 +178,7 @@ final class ParallelPump implements AutoCloseable {
         }
         commitPart.accept(part.transaction);
         idle.addLast(inFlight.removeFirst().transaction);
-        part.batches.forEach(batches::recycle);
+        part.batches.forEach(batches.spares::add);
         load.progress(part.progress);
     }
 

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -35,13 +34,16 @@ final class Pipeline implements AutoCloseable {
     private record Ticket(
             CompletableFuture<Optional<Batch>> result, CompletableFuture<Boolean> turn, int bytes, double progress) {}
 
+    /** Where to give back each batch that is done with. */
+    final SpareBatches spares = new SpareBatches();
+
     private final Plan plan;
     private final Consumer<Batch> prepare;
     private final IntSupplier batchBytes;
     private final RecordReader reader;
     private final Object reading = new Object();
     private final Deque<Ticket> ahead = new ArrayDeque<>();
-    private final Deque<Batch> free = new ConcurrentLinkedDeque<>();
+
     private final List<Thread> workers = new ArrayList<>();
     private final LongAdder busyNanos = new LongAdder();
     private final long resumeAt;
@@ -83,7 +85,7 @@ final class Pipeline implements AutoCloseable {
             if (batch == null || batch.position >= resumeAt) {
                 return batch;
             }
-            recycle(batch);
+            spares.add(batch);
         }
     }
 
@@ -145,7 +147,7 @@ final class Pipeline implements AutoCloseable {
 
     private @Nullable Batch read(CompletableFuture<Optional<Batch>> result) {
         try {
-            Batch batch = Objects.requireNonNullElseGet(free.pollFirst(), plan::newBatch);
+            Batch batch = Objects.requireNonNullElseGet(spares.take(), plan::newBatch);
             // The first batches are small, so that the database has work at once.
             int bytes = Math.min(nextBytes, batchBytes.getAsInt());
             nextBytes = 2 * bytes;
@@ -205,13 +207,6 @@ final class Pipeline implements AutoCloseable {
         }
     }
 
-    /** Takes back a batch that is done with, unless a huge record has bloated it. */
-    void recycle(Batch batch) {
-        if (batch.records.bytes.array.length <= 10 * BATCH_BYTES) {
-            free.addFirst(batch);
-        }
-    }
-
     /** The share of the source up to the end of the latest batch. */
     double progress() {
         return progress;
@@ -240,6 +235,7 @@ final class Pipeline implements AutoCloseable {
             for (Thread worker : workers) {
                 worker.join();
             }
+            spares.close();
             plan.finish();
         } catch (InterruptedException e) {
             throw new LoadException("the load was interrupted", e);

@@ -84,7 +84,7 @@ public final class Preview {
     private static void read(Plan plan, Tally tally, Consumer<Row> consumer, LoadListener listener) {
         String table = plan.target.table().label();
         try (Pipeline batches = new Pipeline(plan, batch -> {}, () -> Pipeline.BATCH_BYTES, 0)) {
-            for (Batch batch; !listener.cancelled() && (batch = batches.next()) != null; batches.recycle(batch)) {
+            for (Batch batch; !listener.cancelled() && (batch = batches.next()) != null; batches.spares.add(batch)) {
                 Written given = new Written();
                 Map<Integer, StoredReject> setAside = new HashMap<>();
                 tally.settle(plan, batch, batch.size(), (reject, row) -> setAside.put(row, reject));
@@ -96,7 +96,7 @@ public final class Preview {
                         given.sent = ++given.inserted;
                     } else if (reject != null) {
                         tally.add(reject);
-                        listener.discarded(reject.toReject(0, table, Reject.Status.OPEN));
+                        listener.setAside(reject.toReject(0, table, Reject.Status.OPEN));
                         TableLoad.checkLimit(plan.spec.writing().maxRejects(), tally.counts(), reject);
                     }
                 }

@@ -84,7 +84,7 @@ final class Pump implements Isolator.Outcome, AutoCloseable {
                 () -> (isolator.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
                 resumeAt)) {
             for (Batch batch; (batch = batches.next()) != null; ) {
-                write(plan, batch, batches::recycle, eachBatch);
+                write(plan, batch, batches.spares::add, eachBatch);
                 if (commitPart != null && (eachBatch || System.nanoTime() - partStart > PART_NANOS)) {
                     isolator.finish();
                     if (waiting == null) {

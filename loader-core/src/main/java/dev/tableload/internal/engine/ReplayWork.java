@@ -2,7 +2,7 @@ package dev.tableload.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tableload.internal.config.SpecFormat;
+import dev.tableload.internal.config.StepFormat;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.ledger.LedgerSchema;
 import dev.tableload.internal.ledger.Loads;
@@ -62,7 +62,7 @@ final class ReplayWork implements Work, AutoCloseable {
     static List<ReplayWork> of(
             LedgerSchema ledger, RejectQuery asked, boolean force, Consumer<LoadSpec.Builder> overrides) {
         RejectQuery query = asked.withStatus(Reject.Status.OPEN)
-                .withKind(asked.kind() == null && asked.ids().isEmpty() ? Reject.Kind.REJECTED : asked.kind());
+                .withKind(asked.kind() == null && asked.ids() == null ? Reject.Kind.REJECTED : asked.kind());
         return ledger.ifPresent(
                 List.of(),
                 () -> ledger.database().with(session -> {
@@ -87,7 +87,7 @@ final class ReplayWork implements Work, AutoCloseable {
                         });
                         works.add(new ReplayWork(origin, counts, query, overrides));
                     });
-                    if (!failed.isEmpty() && (works.isEmpty() || !asked.ids().isEmpty())) {
+                    if (!failed.isEmpty() && (works.isEmpty() || asked.ids() != null)) {
                         throw new LoadException(
                                 "load " + failed.get(0)
                                         + " did not succeed, so its good rows are not in the table either; mend the file and load it again, then dismiss these rejects");
@@ -100,11 +100,11 @@ final class ReplayWork implements Work, AutoCloseable {
     private LoadSpec withJavaFilters(LoadSpec.Builder builder) {
         List<Step> steps = new ArrayList<>(builder.build().steps());
         for (int place = 0; place < steps.size(); place++) {
-            if (steps.get(place) instanceof Step.JavaRule lost && lost.filter() instanceof SpecFormat.LostFilter) {
+            if (steps.get(place) instanceof Step.JavaRule lost && lost.filter() instanceof StepFormat.LostFilter) {
                 Step given = steps.stream()
                         .skip(place + 1L)
                         .filter(step -> step instanceof Step.JavaRule rule
-                                && !(rule.filter() instanceof SpecFormat.LostFilter)
+                                && !(rule.filter() instanceof StepFormat.LostFilter)
                                 && rule.kind() == lost.kind())
                         .findFirst()
                         .orElseThrow(

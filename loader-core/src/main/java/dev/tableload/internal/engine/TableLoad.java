@@ -106,7 +106,7 @@ final class TableLoad implements AutoCloseable {
 
     private void tell(StoredReject reject) {
         if (listener.wantsRecords()) {
-            listener.discarded(reject.toReject(id, table.label(), Reject.Status.OPEN));
+            listener.setAside(reject.toReject(id, table.label(), Reject.Status.OPEN));
         }
     }
 
@@ -120,12 +120,14 @@ final class TableLoad implements AutoCloseable {
     /** Whether so many more rejects would be over a fixed limit. */
     boolean wouldExceedLimit(long more) {
         RejectLimit limit = writing.maxRejects();
-        return limit != null && !limit.percent() && tally.counts().rejected() + more > limit.of(0);
+        return limit != null && !limit.percent() && tally.counts().rejected() + more > limit.allowedAmong(0);
     }
 
     /** A number is checked at each reject, and a share only at the end, when there is no {@code latest}. */
     static void checkLimit(@Nullable RejectLimit limit, Counts counts, @Nullable StoredReject latest) {
-        if (limit != null && (latest == null || !limit.percent()) && counts.rejected() > limit.of(counts.read())) {
+        if (limit != null
+                && (latest == null || !limit.percent())
+                && counts.rejected() > limit.allowedAmong(counts.read())) {
             throw new LoadException(
                     "there " + (counts.rejected() == 1 ? "is " : "are ") + Values.count(counts.rejected(), "reject")
                             + (latest == null ? "" : " by " + latest.source() + ":" + latest.line())

@@ -63,7 +63,7 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
-    public Optional<LoadRecord> load(long id) {
+    public Optional<LoadRecord> findLoad(long id) {
         return reading(Optional.empty(), rejects -> living(rejects).find(id));
     }
 
@@ -181,7 +181,7 @@ public final class JdbcLedger implements Ledger {
             where = includeOpen
                     ? where
                     : where.and("(status <> 'open' OR kind = 'filtered' OR " + loads
-                            + "status = 'failed' AND rows_committed = 0))");
+                            + "status = 'failed' AND records_committed = 0))");
             return Sql.update(
                     rejects.session(),
                     "DELETE FROM " + rejects.table() + where.sql(),
@@ -190,8 +190,8 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
-    public void report(long loadId, Writer out) {
-        LoadRecord load = load(loadId).orElseThrow(() -> noLoad(loadId));
+    public void writeReport(long loadId, Writer out) {
+        LoadRecord load = findLoad(loadId).orElseThrow(() -> noLoad(loadId));
         database.with(session -> {
             ReportPage.write(load, new Rejects(schema, session), out);
             return true;

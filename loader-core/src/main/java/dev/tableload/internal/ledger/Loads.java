@@ -141,9 +141,9 @@ public record Loads(LedgerSchema schema, Session session) {
                 == Sql.update(
                         session,
                         "UPDATE " + loads()
-                                + " SET status = ?, rows_read = ?, rows_loaded = ?, rows_skipped = ?, rows_filtered = ?, rows_rejected = ?, rows_updated = ?, rows_unchanged = ?, rows_committed = ?, finished_at = ?, error = ?, spec = "
+                                + " SET status = ?, rows_read = ?, rows_loaded = ?, rows_skipped = ?, rows_filtered = ?, rows_rejected = ?, rows_updated = ?, rows_unchanged = ?, records_committed = ?, finished_at = ?, error = ?, spec = "
                                 + schema.json() + ", changes = " + schema.json()
-                                + " WHERE id = ? AND rows_committed = ? AND status <> 'succeeded'",
+                                + " WHERE id = ? AND records_committed = ? AND status <> 'succeeded'",
                         status.toString(),
                         counts.read(),
                         counts.loaded(),
@@ -173,7 +173,7 @@ public record Loads(LedgerSchema schema, Session session) {
         Sql.update(
                 session,
                 "DELETE FROM " + schema.table("rejects") + " WHERE load_id IN (SELECT id FROM " + loads()
-                        + " WHERE id = ? AND rows_committed = 0)",
+                        + " WHERE id = ? AND records_committed = 0)",
                 id);
     }
 
@@ -192,7 +192,7 @@ public record Loads(LedgerSchema schema, Session session) {
         for (long failed : Sql.list(
                 session,
                 "SELECT f.id FROM " + loads() + " f JOIN " + loads()
-                        + " l ON l.id = ? AND l.source = f.source WHERE f.target_table = ? AND f.status = 'failed' AND f.rows_committed = 0 AND f.id > (SELECT COALESCE(MAX(id), 0) FROM "
+                        + " l ON l.id = ? AND l.source = f.source WHERE f.target_table = ? AND f.status = 'failed' AND f.records_committed = 0 AND f.id > (SELECT COALESCE(MAX(id), 0) FROM "
                         + loads()
                         + " WHERE target_table = f.target_table AND source = f.source AND status = 'succeeded' AND id <> l.id)",
                 row -> row.getLong(1),
@@ -211,13 +211,13 @@ public record Loads(LedgerSchema schema, Session session) {
         return Sql.list(
                         session,
                         "SELECT * FROM " + loads() + " WHERE id = ?",
-                        row -> row.getLong("rows_committed") == 0
+                        row -> row.getLong("records_committed") == 0
                                 ? Progress.NONE
                                 : new Progress(
                                         counts(row),
                                         row.getLong("rows_updated"),
                                         row.getLong("rows_unchanged"),
-                                        row.getLong("rows_committed"),
+                                        row.getLong("records_committed"),
                                         changes(row)),
                         id)
                 .get(0);
@@ -229,9 +229,9 @@ public record Loads(LedgerSchema schema, Session session) {
         // Of two loads that ran side by side into an empty table, neither makes the other past.
         return Sql.list(
                 session,
-                "SELECT l.id, l.status, l.rows_committed, l.rows_loaded, l.fingerprint, l.settings_hash, s.source, s.fingerprint, s.first_record_hash FROM "
+                "SELECT l.id, l.status, l.records_committed, l.rows_loaded, l.fingerprint, l.settings_hash, s.source, s.fingerprint, s.first_record_hash FROM "
                         + loads() + " l JOIN " + sources()
-                        + " s ON s.load_id = l.id WHERE l.target_table = ? AND l.replay_of IS NULL AND (l.status <> 'failed' OR l.rows_committed > 0) AND (l.status = 'running' OR l.id >= (SELECT COALESCE(MAX(id), 0)"
+                        + " s ON s.load_id = l.id WHERE l.target_table = ? AND l.replay_of IS NULL AND (l.status <> 'failed' OR l.records_committed > 0) AND (l.status = 'running' OR l.id >= (SELECT COALESCE(MAX(id), 0)"
                         + lastFresh + " OR l.finished_at > (SELECT MAX(started_at)" + lastFresh
                         + ") ORDER BY l.id DESC",
                 row -> new Earlier(

@@ -81,7 +81,7 @@ public record Rejects(LedgerSchema schema, Session session) {
                 .equal("kind", query.kind())
                 .equal("code", query.code())
                 .equal("bad_value", query.value());
-        if (!query.ids().isEmpty()) {
+        if (query.ids() != null) {
             where = where.in("id", query.ids());
         }
         // The ids are looked up first, so that the database knows how many rejects to expect.

@@ -40,9 +40,11 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
                         null,
                         reason,
                         "the record has " + Values.count(width, "field") + ", not " + expected
-                                + (width > expected
-                                        ? "; put quotes around a value that holds the separator"
-                                        : "; give --short-rows pad if the last ones are just missing"));
+                                + (" ".equals(source.shape().settings().get("delimiter"))
+                                        ? "; each space ends a field, so give --widths or --layout if the columns are aligned"
+                                        : width > expected
+                                                ? "; put quotes around a value that holds the separator"
+                                                : "; give --short-rows pad if the last ones are just missing"));
             }
             Problem fault = records.faults[row];
             if (fault != null) {

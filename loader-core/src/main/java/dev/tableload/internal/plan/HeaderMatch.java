@@ -24,6 +24,7 @@ final class HeaderMatch {
     private final String source;
     private final List<String> headers;
     private final Table table;
+    private final boolean keyed;
     private final Map<String, Integer> fields = new HashMap<>();
     private final BitSet accounted = new BitSet();
     private final List<String> warnings = new ArrayList<>();
@@ -32,6 +33,7 @@ final class HeaderMatch {
         this.source = records.name();
         this.headers = records.shape().headers();
         this.table = table;
+        this.keyed = records.shape().is(Shape.Trait.SPARSE);
         for (int field = 0; field < headers.size(); field++) {
             String header = headers.get(field);
             boolean reached = headers.stream()
@@ -186,9 +188,12 @@ final class HeaderMatch {
                 throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
                         + (near ? "; did you mean \"" + column + "\"?" : "; the nearest is \"" + column + "\".")
                         + " Use --map " + word(column + "=" + header) + " or --ignore " + word(header)
-                        + (fields.isEmpty()
-                                ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
-                                : ""));
+                        + (keyed
+                                ? "; a nested value is reached by its path, as in --map "
+                                        + word(column + "=/outer/inner")
+                                : fields.isEmpty()
+                                        ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
+                                        : ""));
             }
             warnings.add(source + ": \"" + header + "\" matches no column of " + table.label() + ", and is left out");
         }

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 /** Recognises a delimited file's separator and header. */
 final class CsvSources {
     private static final String USUAL_DELIMITERS = ",;\t|";
+    private static final Pattern ALIGNED = Pattern.compile("\\S {2,}+\\S");
     private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([ -~\t])\"?[ ,;\t]*");
 
     private record Guess(CsvDialect dialect, Header header, int width, long agreeing) {}
@@ -69,6 +70,14 @@ final class CsvSources {
     /** One column in which every line has some mark equally often is more likely several. */
     private static void refuseOtherDelimiter(Input input, String opening, boolean header) {
         List<String> lines = opening.lines().filter(line -> !line.isBlank()).toList();
+        if (lines.size() > 2
+                && lines.stream()
+                        .limit(lines.size() - 1L)
+                        .allMatch(line -> ALIGNED.matcher(line).find())) {
+            throw new LoadException(
+                    input.name()
+                            + ": the fields seem to stand in aligned columns; give --widths or --layout, or --delimiter , if there is just one field");
+        }
         // Times and sentences have colons and spaces, but their headers do not have as many.
         ("%^~!\u0001\u001F" + (header ? ": " : "")).chars().forEach(mark -> {
             Set<Long> counts = lines.stream()

@@ -47,7 +47,14 @@ record Header(
         }
 
         boolean hasData() {
-            return texts.stream().anyMatch(text -> DATA.matcher(text).matches());
+            return texts.stream().anyMatch(text -> DATA.matcher(text).matches() || isMostlyNumbers(text));
+        }
+
+        /** As a line of aligned columns is, when it is read as one field. */
+        private static boolean isMostlyNumbers(String text) {
+            List<String> words =
+                    text.indexOf(' ') < 0 ? List.of() : List.of(text.strip().split(" +", 50));
+            return words.stream().filter(word -> DATA.matcher(word).matches()).count() * 2 > words.size();
         }
     }
 
@@ -125,7 +132,16 @@ record Header(
         if (reading.skip() == null && (most == 0 || most * 2L < lines.get(best).filled())) {
             int widest = firstWideLine(lines);
             best = most == 0 || widest < best ? widest : best;
-            rival = most == 0 && reading.headerRows() == 1 ? fullerLine(lines, best) : null;
+            if (most == 0 && reading.headerRows() == 1) {
+                rival = fullerLine(lines, best);
+            } else if (most == 0) {
+                // An upper row of merged cells is as sparse as a title, so only the records show where the header ends.
+                int rows = reading.headerRows();
+                while (best > widest - rows + 1 && isRightBelow(lines, best) && hasData(lines, best + rows - 1)) {
+                    best--;
+                }
+                rival = isRightBelow(lines, best) && !hasData(lines, best + rows) ? lines.get(best - 1) : null;
+            }
         }
         int last = Math.min(best + reading.headerRows(), lines.size()) - 1;
         List<Line> data = lines.subList(last + 1, lines.size());
@@ -136,7 +152,7 @@ record Header(
                 : reading.fields().size();
         int spare = Math.max(0, Math.max(names.size(), usualWidth(data, named)) - named);
         String doubt = rival == null
-                ? doubt(first, data, most, reading, wanted)
+                ? doubt(lines.subList(best, last + 1), data, most, reading, wanted)
                 : "the header could be line " + first.number + " or line " + rival.number + "; say which with --skip "
                         + (first.number - 1) + " or --skip " + (rival.number - 1);
         if (!reading.fields().isEmpty() && (named < usedWidth(names, data) || named > names.size())) {
@@ -153,18 +169,34 @@ record Header(
                 doubt);
     }
 
+    private static boolean isRightBelow(List<Line> lines, int place) {
+        return place > 0 && lines.get(place - 1).number + 1 == lines.get(place).number;
+    }
+
+    private static boolean hasData(List<Line> lines, int place) {
+        return place < lines.size() && lines.get(place).hasData();
+    }
+
     private static String fieldsDiffer(int named, int found) {
         return "--fields has " + Values.count(named, "name") + ", but the file has " + Values.count(found, "field")
                 + "; name each one, with - for those to leave out";
     }
 
     /** Taking a record for the header would lose it, so a header that names no column must at least look like one. */
-    private static @Nullable String doubt(Line first, List<Line> data, int matches, Reading reading, Wanted wanted) {
+    private static @Nullable String doubt(
+            List<Line> rows, List<Line> data, int matches, Reading reading, Wanted wanted) {
+        Line first = rows.get(0);
         if (first.texts.isEmpty()) {
             return "line " + first.number + ", the header, cannot be split; mend its quotes, or give --quote or --skip";
         }
         if (matches > 0 || reading.skip() != null) {
             return null;
+        }
+        Line last = rows.get(rows.size() - 1);
+        if (rows.size() > 1 && last.hasData()) {
+            return "line " + last.number
+                    + " may be a record, not part of the header; give fewer --header-rows, or --skip "
+                    + (first.number - 1) + " if the header does start on line " + first.number;
         }
         boolean namesUnused =
                 !reading.fields().isEmpty() || wanted.names().stream().anyMatch(name -> name.startsWith("#"));

@@ -17,8 +17,10 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
@@ -36,8 +38,9 @@ import org.jspecify.annotations.Nullable;
  * One file's bytes.
  *
  * @param entry the file's name inside a zip archive
+ * @param version what the file system said of the file when it was first named
  */
-public record Input(String name, Path file, @Nullable String entry) {
+public record Input(String name, Path file, @Nullable String entry, String version) {
     /** Replaces bytes that a stated encoding does not have. It is no character, so no real text has it. */
     static final String UNDECODABLE = "\uFFFF";
 
@@ -48,6 +51,29 @@ public record Input(String name, Path file, @Nullable String entry) {
     record Text(InputStream stream, Charset encoding, AtomicLong consumed, long size) {
         double progress() {
             return size <= 0 ? 1 : Math.min(1, consumed.get() / (double) size);
+        }
+    }
+
+    public Input(String name, Path file, @Nullable String entry) {
+        this(name, file, entry, versionOf(file));
+    }
+
+    /** Empty for a file that cannot be reached; opening it then says why. */
+    private static String versionOf(Path file) {
+        try {
+            BasicFileAttributes about = Files.readAttributes(file, BasicFileAttributes.class);
+            return about.fileKey() + " " + about.size() + " "
+                    + about.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    /** A load reads a file several times, and counts on the same records each time. */
+    void requireUnchanged() {
+        if (!versionOf(file).equals(version)) {
+            throw new LoadException(
+                    name + " changed while it was being read; wait until it is complete, and load it again");
         }
     }
 

@@ -48,7 +48,7 @@ public final class RecordSources {
         if (!BUILT_IN.containsKey(name)) {
             for (Format format : formats.get()) {
                 if (format.name().equals(name) || format.extensions().contains(name)) {
-                    return TypedSource.open(input.name(), inputs.plainFile(input), format, reading, wanted);
+                    return TypedSource.open(input, inputs.plainFile(input), format, reading, wanted);
                 }
             }
             if (UNREAD.containsKey(name)) {

@@ -31,6 +31,7 @@ abstract class TextReader implements RecordReader {
     long line = 1;
 
     TextReader(Input input, Reading reading) {
+        input.requireUnchanged();
         this.input = input;
         this.stated = reading.encoding();
         this.comment = reading.comment() == null ? null : reading.comment().getBytes(UTF_8);
@@ -115,6 +116,9 @@ abstract class TextReader implements RecordReader {
             throw input.failure(e);
         }
         atEnd = limit < size;
+        if (atEnd) {
+            input.requireUnchanged();
+        }
     }
 
     private boolean isComment(int start) {

@@ -27,8 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A plugged-in format's records. Values are written out in their plain spelling, for the one set of converters. */
 record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) implements RecordSource {
-    static RecordSource open(String name, Path file, Format format, Reading reading, Wanted wanted) {
-        Function<Long, Reader> readers = line -> new Reader(name, () -> format.open(file, reading.sheet()), line);
+    static RecordSource open(Input input, Path file, Format format, Reading reading, Wanted wanted) {
+        String name = input.name();
+        Function<Long, Reader> readers = line -> {
+            input.requireUnchanged();
+            return new Reader(name, () -> format.open(file, reading.sheet()), line);
+        };
         Map<String, Object> settings = Map.of("format", "csv", "delimiter", ",");
         try (Reader reader = readers.apply(requireNonNullElse(reading.skip(), 0) + 1L)) {
             List<FieldDef> fields = reader.cursor.fields();

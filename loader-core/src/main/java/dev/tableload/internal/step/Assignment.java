@@ -6,9 +6,7 @@ import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.text.Values;
-import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
-import dev.tableload.row.Problem;
 import dev.tableload.schema.FieldType;
 import org.jspecify.annotations.Nullable;
 
@@ -79,9 +77,7 @@ public final class Assignment implements Stage {
                 slot.put(batch, row, value, marks);
             }
         } catch (RowFailure e) {
-            batch.reject(
-                    row,
-                    new Problem(Code.RULE, slot.name(), null, label + " has no value", label + ": " + e.getMessage()));
+            batch.reject(row, e.in(label, slot.name()));
         }
     }
 }

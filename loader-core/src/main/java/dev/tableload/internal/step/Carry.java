@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Fills a missing value with the last one seen for the same key. A row whose key is missing neither gives nor gets one. */
 public final class Carry implements Stage {
     /** The last values are held in memory. */
-    public static final int MAX_KEYS = 1_000_000;
+    private static final int MAX_KEYS = 1_000_000;
 
     private final Slot slot;
     private final List<Slot> key;

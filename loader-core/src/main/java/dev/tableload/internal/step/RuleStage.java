@@ -23,9 +23,7 @@ public record RuleStage(Reject.Kind kind, String label, Expr.Eval test, boolean 
                     batch.reject(row, failed);
                 }
             } catch (RowFailure e) {
-                batch.reject(
-                        row,
-                        new Problem(Code.RULE, null, null, label + " has no value", label + ": " + e.getMessage()));
+                batch.reject(row, e.in(label, null));
             }
         }
     }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One sheet of an .xlsx workbook, streamed. Only the workbook's shared strings are held in memory. */
 public final class ExcelFormat implements Format {
     /** Several times what a full sheet of a million rows needs. */
-    static final long MAX_UNPACKED = 4L << 30;
+    private static final long MAX_UNPACKED = 4L << 30;
 
     @Override
     public String name() {

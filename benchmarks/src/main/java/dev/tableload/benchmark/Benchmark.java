@@ -34,7 +34,7 @@ public final class Benchmark implements Callable<Integer> {
             names = "--patience",
             description =
                     "A race whose first round takes more seconds than this is run only once. Default: ${DEFAULT-VALUE}.")
-    int patience = 16;
+    int patience = 20;
 
     @Option(names = "--only", description = "A regular expression for the races to run.")
     String only = "";

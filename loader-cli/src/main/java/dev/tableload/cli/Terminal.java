@@ -62,7 +62,7 @@ final class Terminal {
     }
 
     static String withoutPasswords(String text) {
-        return text.replaceAll("(?i)(password=)[^\\s&;]+|(://[^:/\\s]*:)\\S+(?=@)", "$1$2***");
+        return text.replaceAll("(?i)(password=)[^\\s&;]+|(://[^:/\\s]*:)(?:\\S+(?=@)|[^\\s'@&;]+)", "$1$2***");
     }
 
     /** Prints one line. */

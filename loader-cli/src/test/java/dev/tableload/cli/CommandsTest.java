@@ -96,6 +96,12 @@ class CommandsTest {
     }
 
     @Test
+    void aPasswordIsMaskedAlsoInAUrlThatLacksItsHost() {
+        assertThat(Terminal.withoutPasswords("'postgresql://me:s3cret' postgresql://me:a@b;c@host ?password=x&y"))
+                .isEqualTo("'postgresql://me:***' postgresql://me:***@host ?password=***&y");
+    }
+
+    @Test
     void jsonIsOneObjectAlsoOnFailure() {
         assertThat(load("id,n\n1,1\n2,x\n", "--json").out)
                 .startsWith("{\"load\":1,\"status\":\"succeeded\"")

@@ -15,10 +15,12 @@ import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Dates, times and timestamps, to the microsecond. The machine's own time zone plays no part. */
 final class TemporalConverter extends Converter {
+    private static final Pattern UNIX_TIME = Pattern.compile("\\d{9,16}(\\.\\d+)?");
     private static final long SECOND = 1_000_000;
     private static final long DAY = 86_400 * SECOND;
     private static final long[] UNIT_NANOS = {1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000};
@@ -187,11 +189,12 @@ final class TemporalConverter extends Converter {
     private @Nullable Flaw parseInfinity(byte[] text, int from, int to, Vector out, int row) {
         boolean late = is("infinity", text, from, to);
         if (kind == FieldType.TIME || !(late || is("-infinity", text, from, to))) {
-            if (kind != FieldType.TIME && string(text, from, to).matches("\\d{9,16}(\\.\\d+)?")) {
+            String written = string(text, from, to);
+            if (kind != FieldType.TIME && UNIX_TIME.matcher(written).matches()) {
                 return invalid.because(
                         "for a Unix time, give --pattern with epoch_seconds, epoch_millis or epoch_micros");
             }
-            boolean numeric = string(text, from, to).chars().anyMatch(Character::isDigit);
+            boolean numeric = written.chars().anyMatch(Character::isDigit);
             return invalid.because("write it as "
                     + (kind == FieldType.DATE
                             ? "2024-01-31"

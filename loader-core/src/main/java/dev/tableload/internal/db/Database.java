@@ -48,7 +48,7 @@ public final class Database implements AutoCloseable {
 
     public static Database connect(String text, Map<String, String> environment) {
         DatabaseUrl url = DatabaseUrl.parse(text);
-        Dialect dialect = dialect(text);
+        Dialect dialect = dialect(url.vendor());
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url.jdbc());
         config.setPoolName("tableload");

@@ -115,7 +115,7 @@ public final class Isolator {
 
     /**
      * Writes a batch. One that {@code canBeReadAgain} may be forgotten as soon as it is sent, for as long as nothing has
-     * failed. Its memory is then used again while the processor still has it cached, and a statement can be of any length.
+     * failed. Its memory is then used again while the processor still has it cached, and memory does not bound a statement.
      */
     public void add(Batch batch, boolean canBeReadAgain) {
 

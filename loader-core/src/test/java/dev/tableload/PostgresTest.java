@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
 import dev.tableload.spec.LoadSpec;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -71,6 +73,49 @@ class PostgresTest extends OnDatabase {
                 .zone(ZoneId.of("+02:00")));
         assertThat(table("with_text")).containsExactly(stored + "|25:10:00");
         assertThat(report.examples()).singleElement().asString().contains("interval", "soon");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"APPEND,150", "UPSERT,150", "APPEND,1000"})
+    void aLoadGoesOnAsTextFromAValueThatOnlyTheServerReads(Mode mode, int batchRows) {
+        sql(
+                "CREATE EXTENSION IF NOT EXISTS citext; CREATE DOMAIN host AS inet; CREATE TABLE t (id int PRIMARY KEY, h host, span interval, name citext); CREATE TABLE same (LIKE t)");
+        if (mode == Mode.UPSERT) {
+            sql("INSERT INTO t SELECT generate_series(1, 600)");
+        }
+        IntFunction<String> span = i -> i == 320 ? "P1W" : i + " days";
+        String text = lines(
+                "id,h,span,name",
+                600,
+                i -> i + "," + (i == 500 ? "10.0.0.256" : "::" + i) + "," + span.apply(i) + ",Ré" + i);
+        assertThat(load(csv("t", text).mode(mode).batchRows(batchRows)).counts())
+                .isEqualTo(new Counts(600, 599, 0, 0, 1));
+        sql(
+                "INSERT INTO same SELECT i, ('::' || i)::inet, CASE i WHEN 320 THEN 7 ELSE i END * interval '1 day', 'Ré' || i FROM generate_series(1, 600) i; DELETE FROM same WHERE id = 500; DELETE FROM t WHERE h IS NULL");
+        assertThat(table("t")).isEqualTo(table("same"));
+        assertThat(rejects()).containsExactly("501|invalid");
+    }
+
+    @Test
+    void aColumnThatIsEmptyInWholeBatchesGetsADefaultForEachRow() {
+        sql(
+                "CREATE TABLE t (id int PRIMARY KEY, tag uuid NOT NULL DEFAULT gen_random_uuid(), at timestamptz NOT NULL DEFAULT clock_timestamp())");
+        String tag = "00000000-0000-0000-0000-000000000007";
+        LoadReport report = load(csv(
+                        "t",
+                        lines(
+                                "id,tag,at",
+                                50,
+                                i -> (i == 15 ? 14 : i) + "," + (i == 25 ? tag : "") + ","
+                                        + (i > 40 ? "2001-01-01" : "")))
+                .batchRows(10));
+        assertThat(db.value(
+                        "SELECT count(DISTINCT tag), count(*) FILTER (WHERE at < '2002-01-01'), sum(id) FILTER (WHERE tag = '"
+                                + tag + "') FROM t"))
+                .isEqualTo("49|10|25");
+        assertThat(report.changes())
+                .containsExactly(new ColumnChanges("tag", 48, 0, 0), new ColumnChanges("at", 39, 0, 0));
+        assertThat(rejects()).containsExactly("16|duplicate");
     }
 
     @Test

@@ -16,14 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A slice of the input with its typed values, and what has been found wrong with its rows. Reused. */
 public final class Batch {
+    /**
+     * How {@link #encoded} holds the rows.
+     *
+     * @param text whether as text, not in binary
+     * @param leftOut the places of the columns that are not sent, because every row takes the database's default
+     */
+    public record Encoding(boolean text, List<Integer> leftOut) {}
+
     public final Records records;
     public final Vector[] vectors;
     /** The rows in the form that a writer sends. */
     public final Bytes encoded = new Bytes();
     /** Where each row starts in {@link #encoded}, and one more; a row that is not sent takes no room. */
     public int[] offsets = new int[0];
-    /** Whether {@link #encoded} holds this batch. */
-    public boolean isEncoded;
+    /** Null unless {@link #encoded} holds this batch. */
+    public @Nullable Encoding encoding;
     /** Whether any row waits for a default from the database. */
     public boolean needsDefaults;
     /** How many records of the load came before this batch. */
@@ -54,7 +62,7 @@ public final class Batch {
         problems.clear();
         described.clear();
         setAside = 0;
-        isEncoded = false;
+        encoding = null;
         needsDefaults = false;
         for (Vector vector : vectors) {
             vector.reset(count);
@@ -63,6 +71,11 @@ public final class Batch {
 
     public int size() {
         return records.count;
+    }
+
+    /** Whether some rows need a default from the database that leaving out their columns will not give them. */
+    public boolean needsSingleDefaults() {
+        return needsDefaults && (encoding == null || encoding.leftOut.isEmpty());
     }
 
     /** Whether the row is still on its way to the table. */

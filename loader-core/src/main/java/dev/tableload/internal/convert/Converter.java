@@ -57,7 +57,7 @@ public abstract class Converter {
     }
 
     /** Text in ASCII, compared without case to a word in lower case. */
-    static boolean is(String word, byte[] text, int from, int to) {
+    public static boolean is(String word, byte[] text, int from, int to) {
         if (to - from != word.length()) {
             return false;
         }

@@ -58,6 +58,10 @@ public record Column(
         return defaultSql != null || identity != FieldDef.Identity.NONE;
     }
 
+    public boolean drawsFromSequence() {
+        return sequence != null || String.valueOf(defaultSql).contains("nextval(");
+    }
+
     /** Whether the default is a literal; {@code 'now'} as text is one only in looks. */
     public boolean hasConstantDefault() {
         return defaultSql != null && CONSTANT.matcher(defaultSql).matches() && !defaultSql.contains("::text)::");

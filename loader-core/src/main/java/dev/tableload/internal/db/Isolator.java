@@ -119,12 +119,12 @@ public final class Isolator {
      */
     public void add(Batch batch, boolean canBeReadAgain) {
 
-        if (batch.needsDefaults && !waiting) {
+        if (batch.needsSingleDefaults() && !waiting) {
             flush();
             writer.complete(batch, batch.liveRows());
         }
         boolean doubtful = mustScreen && !requireNonNull(screen()).vouchesFor(batch);
-        asksFirst = doubtful || batch.needsDefaults;
+        asksFirst = doubtful || batch.needsSingleDefaults();
         if (distrust > 0 || waiting || doubtful) {
             flush();
             writeCarefully(batch);

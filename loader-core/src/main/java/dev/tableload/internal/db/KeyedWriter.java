@@ -88,9 +88,16 @@ final class KeyedWriter implements RowWriter {
                 }
             }
         } else {
-            // Inserts go first: where that order matters, it fails, and bisection then restores the file's.
+            // Updating first splits fewer index pages. Where the order may matter, inserts go first: if it does, they
+            // fail, and bisection then restores the file's.
+            int[] found = Rows.where(rows, row -> existing.get(row) && firsts[row] == row);
+            if (independent) {
+                change(batch, found, written, true);
+            }
             insert(batch, Rows.where(rows, row -> !existing.get(row)), written, false);
-            change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] == row), written, independent);
+            if (!independent) {
+                change(batch, found, written, false);
+            }
             change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] != row), written, false);
         }
     }

@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.RowWriter;
 import dev.tableload.internal.db.Table;
@@ -78,8 +79,7 @@ final class ParallelPump implements AutoCloseable {
             return table.label() + " refers to itself";
         }
         return table.columns().stream()
-                .filter(column -> column.sequence() != null
-                        || String.valueOf(column.defaultSql()).contains("nextval("))
+                .filter(Column::drawsFromSequence)
                 .findFirst()
                 .map(column -> "a sequence numbers " + column.name())
                 .orElse(null);

@@ -16,6 +16,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Tuned code: COPY's binary format. The stream carries no types, so each value must have exactly its column's form. */
 final class BinaryCopy implements CopyFormat {
@@ -41,7 +42,9 @@ final class BinaryCopy implements CopyFormat {
         UUID(16, 0),
         NUMERIC(0, 0),
         BYTES(0, 0),
-        JSONB(0, 0);
+        JSONB(0, 0),
+        INET(0, 0),
+        INTERVAL(0, 0);
 
         /** In bytes; 0 if it varies. */
         final int length;
@@ -62,6 +65,19 @@ final class BinaryCopy implements CopyFormat {
         this.elementIds = columns.stream().mapToInt(Column::elementId).toArray();
     }
 
+    /** Whether a column can go in binary at all. */
+    static boolean suits(Column column) {
+        return column.type().kind() != FieldType.OTHER || otherForm(column) != null;
+    }
+
+    private static @Nullable Form otherForm(Column column) {
+        return switch (column.baseType()) {
+            case "inet" -> Form.INET;
+            case "interval" -> Form.INTERVAL;
+            default -> column.baseType().matches("(.*\\.)?citext") ? Form.BYTES : null;
+        };
+    }
+
     private static Form form(Column column) {
         return switch (requireNonNullElse(column.type().element(), column.type())
                 .kind()) {
@@ -72,6 +88,7 @@ final class BinaryCopy implements CopyFormat {
             case DATE -> Form.DATE;
             case DATETIME, INSTANT -> Form.TIMESTAMP;
             case UUID -> Form.UUID;
+            case OTHER -> requireNonNull(otherForm(column));
             case BIG_DECIMAL, BIG_INTEGER -> Form.NUMERIC;
             default ->
                 column.type().kind() != FieldType.ENUM && column.baseType().matches("jsonb(\\[])?")
@@ -96,37 +113,49 @@ final class BinaryCopy implements CopyFormat {
     }
 
     @Override
-    public void encode(Vector[] vectors, int row, Bytes out) {
-        SHORTS.set(out.reserve(2), out.size, (short) vectors.length);
-        out.size += 2;
+    public boolean encode(Vector[] vectors, int row, Bytes out) {
+        number(vectors.length, 2, out);
         for (int i = 0; i < vectors.length; i++) {
-            if (elementIds[i] == 0 || !vectors[i].has(row)) {
-                value(forms[i], vectors[i], row, out);
-            } else {
+            if (elementIds[i] != 0 && vectors[i].has(row)) {
                 array(forms[i], elementIds[i], vectors[i], row, out);
+            } else if (!value(forms[i], vectors[i], row, out)) {
+                return false;
             }
         }
+        return true;
     }
 
     @Override
     public void prefix(String ascii, byte[] encoded, int from, int to, Bytes out) {
-        SHORTS.set(out.reserve(2), out.size, (short) (forms.length + 1));
-        out.size += 2;
+        number(forms.length + 1L, 2, out);
         integer(ascii.length(), out);
         out.append(ascii);
         out.append(encoded, from + 2, to);
     }
 
-    private static void value(Form form, Vector vector, int row, Bytes out) {
+    private static boolean value(Form form, Vector vector, int row, Bytes out) {
         if (!vector.has(row)) {
             integer(-1, out);
         } else if (form.length > 0) {
             fixed(form, vector, row, out);
         } else if (form == Form.NUMERIC) {
             numeric(vector, row, out);
-        } else {
+        } else if (form == Form.BYTES || form == Form.JSONB) {
             bytes(vector.values[row], vector.bytes.array, form == Form.JSONB ? 1 : 0, out);
+        } else {
+            return packed(form, vector.values[row], vector.bytes.array, out);
         }
+        return true;
+    }
+
+    private static boolean packed(Form form, long cell, byte[] text, Bytes out) {
+        int start = out.size;
+        integer(0, out);
+        boolean known = form == Form.INET
+                ? PackedAddress.pack(text, Cell.from(cell), Cell.to(cell), out)
+                : PackedInterval.pack(text, Cell.from(cell), Cell.to(cell), out);
+        INTS.set(out.array, start, out.size - start - 4);
+        return known;
     }
 
     /** Every such form is written as eight bytes, of which the next value overwrites the spare ones. */
@@ -160,8 +189,13 @@ final class BinaryCopy implements CopyFormat {
     }
 
     private static void integer(int value, Bytes out) {
-        INTS.set(out.reserve(4), out.size, value);
-        out.size += 4;
+        number(value, 4, out);
+    }
+
+    /** Appends the low bytes of a number, the highest of them first. */
+    static void number(long value, int bytes, Bytes out) {
+        LONGS.set(out.reserve(8), out.size, value << (-8 * bytes));
+        out.size += bytes;
     }
 
     /** Digits in base 10,000, aligned at the point. The server drops those that are zero at either end. */

@@ -29,14 +29,14 @@ final class BulkKeyedRows extends KeyedRows {
     private static final int WORTH_STAGING = 100;
 
     private final Probe probe;
-    private final CopyFormat format;
+    private final CopyEncoder encoder;
     private final String table;
     private @Nullable Boolean mayStage;
 
     BulkKeyedRows(Session session, Dialect dialect, Target target) {
         super(session, dialect, target);
         this.probe = new Probe(session, target, Map.of());
-        this.format = CopyFormat.of(target);
+        this.encoder = new CopyEncoder(target);
         this.table = target.table().name().sql(dialect);
     }
 
@@ -95,9 +95,7 @@ final class BulkKeyedRows extends KeyedRows {
 
     /** Copies the rows, each with what to do to its columns, and gives the patterns of those actions. */
     private Set<String> stage(Batch batch, int[] rows) {
-        if (!batch.isEncoded) {
-            format.encode(batch, target);
-        }
+        CopyFormat format = encoder.format(encoder.encoded(batch));
         Vector[] vectors = target.vectors(batch);
         Set<String> patterns = new HashSet<>();
         CopyStream stream = new CopyStream(session, STAGE, format);

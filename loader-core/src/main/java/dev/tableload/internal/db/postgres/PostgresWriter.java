@@ -1,5 +1,7 @@
 package dev.tableload.internal.db.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
@@ -14,7 +16,10 @@ import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
 import dev.tableload.internal.read.Words;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts with COPY where it may, else with batches. Rows are encoded ahead, so that this thread only passes bytes on. */
 final class PostgresWriter implements RowWriter {
@@ -27,8 +32,9 @@ final class PostgresWriter implements RowWriter {
     private final InsertWriter inserts;
     private final boolean copies;
     private final Spelling spelling;
-    private final CopyFormat format;
-    private final CopyStream stream;
+    private final CopyEncoder encoder;
+    private Batch.@Nullable Encoding streamed;
+    private @Nullable CopyStream stream;
 
     PostgresWriter(Session session, Dialect dialect, Target target, boolean copies, Spelling spelling) {
         this.copies = copies;
@@ -37,16 +43,39 @@ final class PostgresWriter implements RowWriter {
         this.target = target;
         this.inserts = new InsertWriter(session, dialect, target);
         this.spelling = spelling;
-        this.format = CopyFormat.of(target);
-        this.stream =
-                new CopyStream(session, target.table().name().sql(dialect) + " (" + target.columnList() + ")", format);
+        this.encoder = new CopyEncoder(target);
     }
 
     @Override
     public void prepare(Batch batch) {
-        if (copies && !batch.needsDefaults) {
-            format.encode(batch, target);
+        List<Integer> leftOut = batch.needsDefaults ? alwaysDefault(batch) : List.of();
+        if (copies && batch.needsDefaults != leftOut.isEmpty()) {
+            encoder.encode(batch, leftOut);
         }
+    }
+
+    /**
+     * The columns in which every row takes the default, if no other row needs one. A sequence is never among them, because
+     * each new try at the rows would draw from it again.
+     */
+    private List<Integer> alwaysDefault(Batch batch) {
+        Vector[] vectors = target.vectors(batch);
+        int[] rows = batch.liveRows();
+        List<Integer> places = new ArrayList<>();
+        for (int place = 0; place < vectors.length; place++) {
+            int waiting = waiting(vectors[place], rows).length;
+            Column column = target.columns().get(place);
+            if (waiting == rows.length && column.is(Column.Trait.CALLABLE_DEFAULT) && !column.drawsFromSequence()) {
+                places.add(place);
+            } else if (waiting > 0) {
+                return List.of();
+            }
+        }
+        return target.key() == null && places.size() < vectors.length ? places : List.of();
+    }
+
+    private static int[] waiting(Vector vector, int[] rows) {
+        return Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT);
     }
 
     @Override
@@ -58,13 +87,13 @@ final class PostgresWriter implements RowWriter {
     @Override
     public void complete(Batch batch, int[] rows) {
         Vector[] vectors = target.vectors(batch);
-        for (int place = 0; batch.needsDefaults && place < vectors.length; place++) {
+        for (int place = 0; batch.needsSingleDefaults() && place < vectors.length; place++) {
             Vector vector = vectors[place];
             Column column = target.columns().get(place);
-            int[] waiting = Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT);
+            int[] waiting = waiting(vector, rows);
             if (waiting.length > 0 && column.is(Column.Trait.CALLABLE_DEFAULT)) {
                 Sql.attempt(session, () -> fetchDefaults(column, vector, waiting));
-                batch.isEncoded = false;
+                batch.encoding = null;
             }
         }
     }
@@ -99,10 +128,8 @@ final class PostgresWriter implements RowWriter {
     /** Rows whose default could not be fetched go by INSERT, which can ask for it. */
     private boolean needInserts(Batch batch, int[] rows) {
         return !copies
-                || (batch.needsDefaults
-                        && Arrays.stream(target.vectors(batch))
-                                .anyMatch(vector ->
-                                        Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT).length > 0));
+                || (batch.needsSingleDefaults()
+                        && Arrays.stream(target.vectors(batch)).anyMatch(vector -> waiting(vector, rows).length > 0));
     }
 
     @Override
@@ -121,9 +148,7 @@ final class PostgresWriter implements RowWriter {
             inserts.send(batch, rows, written);
             return;
         }
-        if (!batch.isEncoded) {
-            format.encode(batch, target);
-        }
+        CopyStream open = streamFor(encoder.encoded(batch), written);
         int[] offsets = batch.offsets;
         for (int i = 0; i < rows.length; ) {
             int from = offsets[rows[i]];
@@ -131,18 +156,35 @@ final class PostgresWriter implements RowWriter {
             while (i < rows.length && offsets[rows[i]] == to) {
                 to = offsets[rows[i++] + 1];
             }
-            stream.write(batch.encoded.array, from, to);
+            open.write(batch.encoded.array, from, to);
         }
         written.sent += rows.length;
     }
 
+    private CopyStream streamFor(Batch.Encoding encoding, Written written) {
+        if (stream == null || !encoding.equals(streamed)) {
+            finish(written);
+            streamed = encoding;
+            stream = new CopyStream(
+                    session,
+                    target.table().name().sql(dialect)
+                            + encoder.columns(encoding).stream()
+                                    .map(Column::sql)
+                                    .collect(joining(", ", " (", ")")),
+                    encoder.format(encoding));
+        }
+        return stream;
+    }
+
     @Override
     public void finish(Written written) {
-        written.inserted += stream.end();
+        written.inserted += stream == null ? 0 : stream.end();
     }
 
     @Override
     public void abort() {
-        stream.cancel();
+        if (stream != null) {
+            stream.cancel();
+        }
     }
 }

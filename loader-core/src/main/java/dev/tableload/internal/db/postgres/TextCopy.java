@@ -27,7 +27,7 @@ final class TextCopy implements CopyFormat {
     }
 
     @Override
-    public void encode(Vector[] vectors, int row, Bytes out) {
+    public boolean encode(Vector[] vectors, int row, Bytes out) {
         for (int i = 0; i < vectors.length; i++) {
             Vector vector = vectors[i];
             if (!vector.has(row)) {
@@ -43,6 +43,7 @@ final class TextCopy implements CopyFormat {
             }
             out.append(i == vectors.length - 1 ? '\n' : '\t');
         }
+        return true;
     }
 
     private static void escape(byte[] text, int from, int to, Bytes out) {

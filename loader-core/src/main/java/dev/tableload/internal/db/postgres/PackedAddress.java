@@ -18,10 +18,10 @@ final class PackedAddress {
     static boolean pack(byte[] text, int from, int to, Bytes out) {
         int slash = Words.find(text, from, to, Words.spread('/'));
         int length = Words.find(text, from, slash, Words.spread(':')) < slash ? 16 : 4;
-        long bits = slash == to ? 8 * length : decimal(text, slash + 1, to);
+        long bits = slash == to ? 8L * length : decimal(text, slash + 1, to);
         BinaryCopy.number((length == 4 ? V4 : V6) << 24 | bits << 16 | length, 4, out);
         return bits >= 0
-                && bits <= 8 * length
+                && bits <= 8L * length
                 && (length == 4 ? dotted(text, from, slash, out) : groups(text, from, slash, out));
     }
 

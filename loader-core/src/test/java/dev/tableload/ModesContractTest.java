@@ -178,6 +178,24 @@ class ModesContractTest extends Contract {
     }
 
     @Test
+    void aLargeFileIsToldFromOthersByAllItsBytes() throws Exception {
+        sql("CREATE TABLE log (v varchar(9), n int)");
+        String padding = " ".repeat(1 << 20);
+        LoadSpec spec =
+                csv("log", lines("v,n", 17, i -> "a" + padding + "," + i)).build();
+        assertThat(atOnce(3, () -> loader.load(spec).outcome()))
+                .containsExactlyInAnyOrder(
+                        LoadReport.Outcome.SUCCEEDED,
+                        LoadReport.Outcome.ALREADY_LOADED,
+                        LoadReport.Outcome.ALREADY_LOADED);
+        load(csv("log", lines("v,n", 17, i -> "b" + padding + "," + i)));
+        assertThat(db.value("SELECT count(*) FROM log")).isEqualTo("34");
+        assertThat(db.rows("SELECT DISTINCT fingerprint FROM tableload.loads"))
+                .hasSize(2)
+                .allMatch(text -> text.matches("\\d+-\\w{16}"));
+    }
+
+    @Test
     void ofSeveralFilesOnlyTheNewOnesAreLoaded() {
         sql("CREATE TABLE log (v varchar(9), n int)");
         file("day1.txt", "v,n\na,1\n");

@@ -3,9 +3,14 @@ package dev.tableload.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.row.LoadException;
+import java.sql.DriverManager;
+import java.text.NumberFormat;
+import java.util.GregorianCalendar;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -61,6 +66,9 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         // H2's cache of recent values only misses in a load, and costs a tenth of its time.
         System.setProperty("h2.objectCache", "false");
+        Thread warmUp = new Thread(Main::warmUp, "tableload-warm-up");
+        warmUp.setDaemon(true);
+        warmUp.start();
         Terminal terminal = Terminal.ofProcess();
         CompletableFuture<Integer> exit = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(terminal, exit)));
@@ -70,6 +78,15 @@ public final class Main {
             exit.complete(FAILED);
         }
         System.exit(exit.join());
+    }
+
+    /** What connecting spends most of its time on has nothing to do with the arguments, so it starts while they are read. */
+    @SuppressWarnings("ReturnValueIgnored")
+    private static void warmUp() {
+        DriverManager.getDrivers();
+        UUID.randomUUID();
+        NumberFormat.getIntegerInstance(Locale.getDefault());
+        new GregorianCalendar(Locale.ROOT).getTimeInMillis();
     }
 
     /** Stands in for the configuration of {@code java.util.logging}, and so leaves it without a handler. */

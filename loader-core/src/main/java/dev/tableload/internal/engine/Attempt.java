@@ -236,6 +236,7 @@ final class Attempt implements AutoCloseable {
     }
 
     private void commit(Transaction transaction, List<TableLoad> loads) {
+        registrations.forEach(registration -> registration.complete(transaction.session()));
         loads.forEach(load -> checkpoints.beforeCommit(transaction.session(), load, LoadRecord.Status.SUCCEEDED));
         committing = true;
         transaction.commit();

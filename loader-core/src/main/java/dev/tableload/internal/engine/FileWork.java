@@ -1,7 +1,5 @@
 package dev.tableload.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.ledger.RejectWriter;
 import dev.tableload.internal.ledger.Rejects;
@@ -15,34 +13,21 @@ import dev.tableload.internal.read.Wanted;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spi.Format;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 /** A load of files. */
 final class FileWork implements Work {
     private final LoadSpec spec;
     private final Inputs inputs;
     private final List<Input> files;
-    private final CompletableFuture<Map<String, String>> fingerprints;
+    private final Fingerprints fingerprints;
 
     FileWork(LoadSpec spec, Inputs inputs) {
         this.spec = spec;
         this.inputs = inputs;
         this.files = inputs.of(spec.sources());
-        // The files are read for this while the catalog is being asked about the table.
-        this.fingerprints = CompletableFuture.supplyAsync(() -> {
-            Map<Path, String> byFile = new HashMap<>();
-            return files.stream()
-                    .collect(Collectors.toMap(
-                            Input::name,
-                            input -> byFile.computeIfAbsent(input.file(), file -> input.fingerprint())
-                                    + (input.entry() == null ? "" : "/" + input.entry())));
-        });
+        this.fingerprints = new Fingerprints(files);
     }
 
     static List<RecordSource> sources(List<Input> files, LoadSpec spec, Wanted wanted, Inputs inputs, Plugins plugins) {
@@ -63,12 +48,13 @@ final class FileWork implements Work {
     }
 
     @Override
-    public String fingerprint(RecordSource source) {
-        try {
-            return requireNonNull(fingerprints.join().get(source.name()));
-        } catch (CompletionException e) {
-            throw (RuntimeException) requireNonNull(e.getCause());
-        }
+    public String fingerprint(RecordSource source, Predicate<String> enough) {
+        return fingerprints.of(source.name(), enough);
+    }
+
+    @Override
+    public void underWay() {
+        fingerprints.readAll();
     }
 
     @Override

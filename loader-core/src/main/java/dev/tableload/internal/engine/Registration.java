@@ -29,6 +29,7 @@ final class Registration {
     private final TableLoad load;
     private final boolean dryRun;
     private final List<String> locks = new ArrayList<>();
+    private List<Loads.Origin> entered = List.of();
     private boolean resumed;
     private @Nullable LoadReport nothingToDo;
 
@@ -62,7 +63,8 @@ final class Registration {
             load.id = admission.resumes();
             leaveOut(session, admission);
             if (!resumed && !dryRun && nothingToDo == null) {
-                load.id = loads.start(load.start(empty));
+                entered = load.origins(beginning -> true);
+                load.id = loads.start(load.start(empty, entered), load.storedSpec());
             }
         }
         if (resumed) {
@@ -99,6 +101,13 @@ final class Registration {
             load.notes.add("went on after record " + load.committed.committed());
         }
         return true;
+    }
+
+    /** Completes the fingerprints that were entered with only their beginnings. */
+    void complete(Session session) {
+        if (!entered.isEmpty()) {
+            new Loads(ledger, session).identify(load.id, entered, load.origins(beginning -> false));
+        }
     }
 
     /** Takes back the entry of a load that is to be made again from the start. */
@@ -142,7 +151,9 @@ final class Registration {
                                 && key.columns().stream()
                                         .map(load.table::column)
                                         .allMatch(Column::notNull)));
-        return Admission.of(load.start(empty), load.writing, history, empty, hasKey);
+        List<Loads.Origin> origins = load.origins(beginning -> history.stream()
+                .noneMatch(earlier -> earlier.origin().fingerprint().startsWith(beginning)));
+        return Admission.of(load.start(empty, origins), load.writing, history, empty, hasKey);
     }
 
     private void leaveOut(Session session, Admission admission) {

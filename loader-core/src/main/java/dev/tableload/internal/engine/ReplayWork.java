@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A replay of one load's open rejects. */
 final class ReplayWork implements Work, AutoCloseable {
@@ -140,7 +141,7 @@ final class ReplayWork implements Work, AutoCloseable {
     }
 
     @Override
-    public String fingerprint(RecordSource source) {
+    public String fingerprint(RecordSource source, Predicate<String> enough) {
         return "";
     }
 

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One load in progress: its table, its plans, and the account of its records. */
@@ -141,7 +142,11 @@ final class TableLoad implements AutoCloseable {
             monitor = new Monitor(table.label(), plans);
         }
         monitor.show(tally.counts());
-        listener.progress(table.label(), tally.counts(), (sourcesDone + done) / plans.size());
+        double share = (sourcesDone + done) / plans.size();
+        if (share > 0.25 && id > 0) {
+            work.underWay();
+        }
+        listener.progress(table.label(), tally.counts(), share);
         if (listener.cancelled()) {
             throw new LoadException("the load was stopped");
         }
@@ -178,15 +183,21 @@ final class TableLoad implements AutoCloseable {
         }
     }
 
-    Loads.Start start(boolean tableEmpty) {
+    /** Its files. A resumable load must know them wholly before its first commit, and so from the start. */
+    List<Loads.Origin> origins(Predicate<String> enough) {
+        return plans.stream()
+                .map(plan -> new Loads.Origin(
+                        plan.source.name(),
+                        work.fingerprint(plan.source, enough.and(beginning -> !writing.resumable())),
+                        plan.firstRecord()))
+                .toList();
+    }
+
+    Loads.Start start(boolean tableEmpty, List<Loads.Origin> origins) {
         return new Loads.Start(
                 table.label(),
-                plans.stream()
-                        .map(plan ->
-                                new Loads.Origin(plan.source.name(), work.fingerprint(plan.source), plan.firstRecord()))
-                        .toList(),
+                origins,
                 writing.mode(),
-                storedSpec(),
                 StoredSpec.settingsHash(work.spec()),
                 tableEmpty || writing.mode() == Mode.REPLACE,
                 work.replayOf());

@@ -7,6 +7,7 @@ import dev.tableload.internal.read.RecordSource;
 import dev.tableload.internal.read.StoredReject;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.spec.LoadSpec;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one load is to do: read files, or replay rejects. Each attempt opens it anew. */
@@ -21,8 +22,8 @@ interface Work {
         return spec();
     }
 
-    /** What tells a source's bytes from others. */
-    String fingerprint(RecordSource source);
+    /** What tells a source's bytes from others, or a beginning of that which is {@code enough}. */
+    String fingerprint(RecordSource source, Predicate<String> enough);
 
     /** The load whose rejects this replays. */
     default @Nullable Long replayOf() {
@@ -31,6 +32,9 @@ interface Work {
 
     /** Called once the locks are held. */
     default void begin(Rejects rejects) {}
+
+    /** Called now and then once the load is past its slow start. */
+    default void underWay() {}
 
     /** Puts the records that were set aside into the ledger. */
     void store(Rejects rejects, long loadId, String table, Iterable<StoredReject> setAside);

@@ -40,6 +40,7 @@ public final class Functions {
     private final Supplier<List<RowFunction>> plugins;
     private final Conversion conversion;
     private final Operators operators;
+    private final Instant now;
     private boolean callsUserCode;
 
     /** {@code now} is one moment for the whole load, so that no result depends on its speed. */
@@ -47,6 +48,11 @@ public final class Functions {
         this.conversion = conversion;
         this.operators = new Operators(conversion);
         this.plugins = plugins;
+        this.now = now;
+    }
+
+    /** Only once a function is called for, since most loads have none and many have a plan for each file. */
+    private void addAll() {
         add("now", 0, 0, a -> Expr.literal(Type.INSTANT, now.truncatedTo(ChronoUnit.MICROS)));
         add("coalesce", 2, 100, this::coalesce);
         add("decode", 3, 1000, this::decode);
@@ -302,6 +308,9 @@ public final class Functions {
     }
 
     Expr call(String name, List<Expr> arguments) {
+        if (builtins.isEmpty()) {
+            addAll();
+        }
         Builtin function = builtins.containsKey(name) ? builtins.get(name) : plugin(name);
         if (arguments.size() < function.least || arguments.size() > function.most) {
             throw new RowFailure(name + " takes " + (function.least == function.most ? "" : function.least + " to ")

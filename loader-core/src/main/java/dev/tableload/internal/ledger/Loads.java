@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's {@code loads}, with their sources. */
@@ -56,7 +57,6 @@ public record Loads(LedgerSchema schema, Session session) {
             String table,
             List<Origin> origins,
             Mode mode,
-            String spec,
             String settings,
             boolean intoEmpty,
             @Nullable Long replayOf) {
@@ -88,7 +88,7 @@ public record Loads(LedgerSchema schema, Session session) {
     }
 
     /** Records a load as running, and gives its id. */
-    public long start(Start load) {
+    public long start(Start load, String spec) {
         long id = Sql.insert(
                 session,
                 "INSERT INTO " + loads()
@@ -100,7 +100,7 @@ public record Loads(LedgerSchema schema, Session session) {
                 load.fingerprint(),
                 load.mode.toString(),
                 Instant.now(),
-                load.spec,
+                spec,
                 load.settings,
                 load.intoEmpty,
                 load.replayOf);
@@ -117,6 +117,24 @@ public record Loads(LedgerSchema schema, Session session) {
                     values.toArray());
         }
         return id;
+    }
+
+    /** Replaces those of a load's fingerprints that have changed since it started. */
+    public void identify(long id, List<Origin> entered, List<Origin> origins) {
+        int[] changed = IntStream.range(0, origins.size())
+                .filter(place -> !origins.get(place).fingerprint.equals(entered.get(place).fingerprint))
+                .toArray();
+        for (int place : changed) {
+            Sql.update(
+                    session,
+                    "UPDATE " + sources() + " SET fingerprint = ? WHERE load_id = ? AND place = ?",
+                    origins.get(place).fingerprint,
+                    id,
+                    place);
+        }
+        if (changed.length > 0) {
+            Sql.update(session, "UPDATE " + loads() + " SET fingerprint = ? WHERE id = ?", fingerprint(origins), id);
+        }
     }
 
     /** Takes back the record of a load that turned out to have nothing to do. */

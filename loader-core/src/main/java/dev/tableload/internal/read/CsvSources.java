@@ -127,7 +127,8 @@ final class CsvSources {
                 && reading.skip() == null
                 && header.line() > 0
                 && !header.names().isEmpty()
-                && header.names().stream().anyMatch(name -> name.matches("'.+'"))) {
+                && header.names().stream()
+                        .anyMatch(name -> name.length() > 2 && name.startsWith("'") && name.endsWith("'"))) {
             throw new LoadException(input.name() + ":" + header.line()
                     + ": the header has single quotes; give --quote \"'\", or --skip " + (header.line() - 1)
                     + " if they are part of the names");

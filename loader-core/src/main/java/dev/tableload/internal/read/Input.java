@@ -206,6 +206,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
         } catch (IOException e) {
             throw failure(e);
         }
+        requireUnchanged();
         return digest.toString();
     }
 }

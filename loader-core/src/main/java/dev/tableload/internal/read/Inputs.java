@@ -15,12 +15,16 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Turns sources into files that can be read more than once, and deletes the temporary ones when closed. */
 public final class Inputs implements AutoCloseable {
+    private static final Pattern ABOUT =
+            Pattern.compile("(?i)(.*/)?(readme|licen[cs]e|copying)(\\.txt)?|.*\\.(md|pdf)");
+
     private final List<Path> temporary = new ArrayList<>();
 
     /** The files of folders, globs and archives come in the order of their names. */
@@ -82,7 +86,7 @@ public final class Inputs implements AutoCloseable {
 
     /** Notes that come with a data set. A file named licenses.csv is data. */
     private static boolean isAbout(String name) {
-        return name.matches("(?i)(.*/)?(readme|licen[cs]e|copying)(\\.txt)?|.*\\.(md|pdf)");
+        return ABOUT.matcher(name).matches();
     }
 
     private void add(Path file, List<Input> inputs) throws IOException {

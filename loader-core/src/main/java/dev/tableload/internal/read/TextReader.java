@@ -70,7 +70,8 @@ abstract class TextReader implements RecordReader {
     public final boolean fill(Records out, int mostRecords, int aboutBytes) {
         out.clear();
         if (limit - position < aboutBytes / 2) {
-            readMore(aboutBytes);
+            // A small file gets a small buffer; one more byte shows its end.
+            readMore(offset(limit) == 0 && !input.packed() ? (int) Math.min(aboutBytes, text.size() + 1) : aboutBytes);
         }
         sliceStart = position;
         while (out.count < mostRecords

@@ -29,8 +29,13 @@ public final class Digest {
         return this;
     }
 
+    /** How the digest of so many bytes begins. */
+    public static String beginning(long size) {
+        return size + "-";
+    }
+
     @Override
     public String toString() {
-        return size + "-" + HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
+        return beginning(size) + HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
     }
 }

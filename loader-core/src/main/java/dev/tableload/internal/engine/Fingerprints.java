@@ -47,7 +47,9 @@ final class Fingerprints {
 
     private static void readAhead(List<File> files) {
         if (!files.isEmpty()) {
-            CompletableFuture.runAsync(() -> files.forEach(file -> file.whole.run()));
+            Thread reader = new Thread(() -> files.forEach(file -> file.whole.run()), "tableload-fingerprint");
+reader.setDaemon(true);
+reader.start();
         }
     }
 

@@ -201,6 +201,17 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
+    void keysThatDifferOnlyInHighBitsAreNoDuplicates() {
+        sql("CREATE TABLE t (id bigint PRIMARY KEY, n int)");
+        load(csv(
+                        "t",
+                        "id\n0\n0\n" + (1L << 26) + "\n5\n" + ((1L << 26) + 5) + "\n" + Long.MAX_VALUE + "\n"
+                                + Long.MIN_VALUE + "\n-1\n5\n")
+                .batchRows(1));
+        assertThat(rejects()).containsExactly("3|duplicate", "10|duplicate");
+    }
+
+    @Test
     void aFileOfDuplicatesLeavesFewDeadRows() {
         sql(
                 "CREATE TABLE t (id int PRIMARY KEY, v int CHECK (v > 0)) WITH (autovacuum_enabled = false); CREATE TABLE same (LIKE t)");

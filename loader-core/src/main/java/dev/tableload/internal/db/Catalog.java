@@ -8,6 +8,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +20,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds tables by the names that people type. */
-public record Catalog(Session session, Dialect dialect) {
+/**
+ * Finds tables by the names that people type, among those that were there when it first looked.
+ *
+ * @param listed the tables by schema, so that a job does not list them for each of its loads
+ */
+public record Catalog(Session session, Dialect dialect, Map<Optional<String>, List<TableName>> listed) {
     private static final String PART = "(\"(?:[^\"]|\"\")+\"|[^.\"]+)";
     private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
 
     private record Typed(@Nullable String schema, String name, boolean quoted) {}
+
+    public Catalog(Session session, Dialect dialect) {
+        this(session, dialect, new HashMap<>());
+    }
 
     /** A name that the database put into upper case reads better in lower. */
     public static String shown(String name) {
@@ -62,7 +71,8 @@ public record Catalog(Session session, Dialect dialect) {
     }
 
     private List<TableName> candidates(Typed typed) {
-        List<TableName> all = dialect.tables(session, typed.schema);
+        List<TableName> all = listed.computeIfAbsent(
+                Optional.ofNullable(typed.schema), schema -> dialect.tables(session, typed.schema));
         return typed.schema == null
                         || all.stream().noneMatch(table -> table.schema().equals(typed.schema))
                 ? all

@@ -59,6 +59,9 @@ public final class Isolator {
     private final Window window;
     private @Nullable Screen screen;
     private Runnable meanwhile = () -> {};
+    /** A batch whose fate is known, and which is handed on while the server is busy with the next. */
+    private @Nullable Batch unreported;
+
     private boolean screenSought;
     private boolean parentsMayFollow;
     private boolean waiting;
@@ -120,16 +123,17 @@ public final class Isolator {
     public void add(Batch batch, boolean canBeReadAgain) {
 
         if (batch.needsSingleDefaults() && !waiting) {
-            flush();
+            closeWindow();
             writer.complete(batch, batch.liveRows());
         }
         boolean doubtful = mustScreen && !requireNonNull(screen()).vouchesFor(batch);
         asksFirst = doubtful || batch.needsSingleDefaults();
         if (distrust > 0 || waiting || doubtful) {
-            flush();
+            closeWindow();
             writeCarefully(batch);
             return;
         }
+        report();
         boolean first = window.isEmpty();
         window.hold(batch);
         try {
@@ -147,7 +151,7 @@ public final class Isolator {
             outcome.forgotten(batch);
         }
         if (window.isDue()) {
-            flush();
+            closeWindow();
         }
     }
 
@@ -159,6 +163,11 @@ public final class Isolator {
 
     /** Settles every batch that has been added. */
     public void flush() {
+        closeWindow();
+        report();
+    }
+
+    private void closeWindow() {
         if (window.isEmpty()) {
             return;
         }
@@ -172,8 +181,17 @@ public final class Isolator {
     }
 
     private void settle(Batch batch) {
+        report();
         noteLanded(batch);
-        outcome.settled(batch);
+        unreported = batch;
+    }
+
+    private void report() {
+        Batch batch = unreported;
+        unreported = null;
+        if (batch != null) {
+            outcome.settled(batch);
+        }
     }
 
     private void noteLanded(Batch batch) {
@@ -262,6 +280,7 @@ public final class Isolator {
         distrust = batch.setAside > faults ? trustAfter : Math.max(0, distrust - 1);
         waiting = stop >= 0;
         if (waiting) {
+            report();
             outcome.awaitsParent(batch, stop);
         } else {
             settle(batch);
@@ -337,11 +356,17 @@ public final class Isolator {
         if (rows.length == 0) {
             return null;
         }
+        Written written = new Written();
         try {
-            Written written = new Written();
             savepoint.set();
             send(batch, rows, written, together);
-            runMeanwhile();
+        } catch (RuntimeException e) {
+            return undoAttempt(e);
+        }
+        // A listener's failure must not pass for a row's.
+        report();
+        runMeanwhile();
+        try {
             commitAttempt(written);
             return null;
         } catch (RuntimeException e) {
@@ -400,6 +425,6 @@ public final class Isolator {
 
     /** The rows of unsettled batches that are set aside already. */
     public long pendingSetAside() {
-        return window.setAside();
+        return window.setAside() + (unreported == null ? 0 : unreported.setAside);
     }
 }

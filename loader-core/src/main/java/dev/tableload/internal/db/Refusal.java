@@ -10,6 +10,7 @@ import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ public record Refusal(
         @Nullable Constraint constraint,
         @Nullable String column,
         String message) {
+    /** H2 and MariaDB make up names that would only puzzle. */
+    private static final Pattern MADE_UP = Pattern.compile("PRIMARY|constraint_\\w{1,4}");
+
     public static Refusal by(Constraint constraint) {
         return new Refusal(
                 constraint.isUnique() ? Code.DUPLICATE : constraint.parent() != null ? Code.FOREIGN_KEY : Code.CHECK,
@@ -84,9 +88,8 @@ public record Refusal(
                 ? constraint.name() + " needs a row with that " + String.join(", ", constraint.parentColumns())
                 : constraint.kind() == Constraint.Kind.CHECK
                         ? constraint.definition()
-                        // H2 and MariaDB make up names that would only puzzle.
                         : constraint.kind() == Constraint.Kind.PRIMARY_KEY
-                                        && !constraint.name().matches("PRIMARY|constraint_\\w{1,4}")
+                                        && !MADE_UP.matcher(constraint.name()).matches()
                                 ? constraint.name()
                                 : null;
         return columns == null || value == null

@@ -119,9 +119,9 @@ final class Attempt implements AutoCloseable {
     /** Finds every mistake that can be known now, while nothing has been written. Gives the ledger's version. */
     private int plan(List<? extends Work> works, long earlierId) {
         return withTables(session -> {
+            Catalog catalog = new Catalog(session, dialect);
             for (Work work : works) {
-                TableLoad load = new TableLoad(
-                        work, plugins -> work.open(new Catalog(session, dialect), plugins), dialect, setting.listener);
+                TableLoad load = new TableLoad(work, plugins -> work.open(catalog, plugins), dialect, setting.listener);
                 registrations.add(new Registration(setting.ledger, load, setting.dryRun, earlierId));
                 load.plan(session, load.table);
                 if (load.subject.toCreate() != null && setting.borrowed != null && dialect.ddlCommits()) {

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
@@ -48,8 +47,8 @@ final class Fingerprints {
     private static void readAhead(List<File> files) {
         if (!files.isEmpty()) {
             Thread reader = new Thread(() -> files.forEach(file -> file.whole.run()), "tableload-fingerprint");
-reader.setDaemon(true);
-reader.start();
+            reader.setDaemon(true);
+            reader.start();
         }
     }
 

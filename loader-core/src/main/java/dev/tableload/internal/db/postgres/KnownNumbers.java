@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which whole numbers a unique column may have, so that the others need no look-up. It can err only by ruling out a key
+ * Which whole numbers a unique column has, so that most need no look-up. It can err only by ruling out a key
  * that another session has just added; the write then fails, and bisection finds the row.
  */
 final class KnownNumbers {
@@ -20,6 +20,11 @@ final class KnownNumbers {
     private long lowest = 1;
 
     private long highest;
+
+    /** The range of the numbers that have a bit. */
+    private long least = Long.MAX_VALUE;
+
+    private long most = Long.MIN_VALUE;
 
     KnownNumbers(Session session, String table, String column) {
         long[] numbers = all(session, table, column);
@@ -47,11 +52,21 @@ final class KnownNumbers {
     }
 
     void add(long number) {
+        least = Math.min(least, number);
+        most = Math.max(most, number);
         bits[(int) (number & (BITS - 1)) >>> 6] |= 1L << number;
     }
 
+    /** Sure only while no two of the numbers can share a bit. */
+    boolean has(long number) {
+        return number >= least && number <= most && Long.compareUnsigned(most - least, BITS) < 0 && hasBit(number);
+    }
+
     boolean mayHave(long number) {
-        return (number >= lowest && number <= highest)
-                || (bits[(int) (number & (BITS - 1)) >>> 6] & (1L << number)) != 0;
+        return (number >= lowest && number <= highest) || hasBit(number);
+    }
+
+    private boolean hasBit(long number) {
+        return (bits[(int) (number & (BITS - 1)) >>> 6] & (1L << number)) != 0;
     }
 }

@@ -296,13 +296,15 @@ public final class PostgresDialect implements Dialect {
                         largest));
     }
 
+    /** A tenth of the usual sample is enough to plan by, until autovacuum comes. */
     @Override
     public void analyze(Session session, TableName table, List<String> columns) {
         Sql.attempt(
                 session,
                 () -> Sql.execute(
                         session,
-                        "ANALYZE (SKIP_LOCKED) " + table.sql(this)
+                        "SELECT set_config('default_statistics_target', '10', true); ANALYZE (SKIP_LOCKED) "
+                                + table.sql(this)
                                 + columns.stream().map(this::quote).collect(joining(", ", " (", ")"))));
     }
 

@@ -186,12 +186,17 @@ final class PostgresScreen implements Screen {
                                 rule.table(),
                                 rule.expressions().get(0)))
                 : null;
-        return probe.present(
-                batch,
-                known == null ? rows : Rows.where(rows, row -> known.mayHave(vector.values[row])),
-                places,
-                rule.table(),
-                rule.expressions());
+        BitSet present = new BitSet();
+        int[] asked = known == null
+                ? rows
+                : Rows.where(rows, row -> {
+                    if (known.has(vector.values[row])) {
+                        present.set(row);
+                    }
+                    return known.mayHave(vector.values[row]) && !present.get(row);
+                });
+        present.or(probe.present(batch, asked, places, rule.table(), rule.expressions()));
+        return present;
     }
 
     /** Checks mostly read a column with few values, so the answers for the first thousand are kept. */

@@ -10,6 +10,7 @@ import dev.tableload.schema.FieldType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -18,7 +19,11 @@ import tools.jackson.core.ObjectReadContext;
 
 /** Arrays as PostgreSQL writes them, {@code {1,"a b",NULL}}, or as JSON does. */
 final class ArrayConverter extends Converter {
-    private static final int MOST_DIMENSIONS = 6;
+    static final int MOST_DIMENSIONS = 6;
+    /** The dimensions of short, flat arrays, by length; values share them. */
+    private static final int[][] FLAT =
+            IntStream.range(0, 100).mapToObj(length -> new int[] {length}).toArray(int[][]::new);
+
     private static final int MOST_ELEMENTS = 1_000_000;
     private static final Flaw INVALID =
             Flaw.invalid("is not an array").because("write it as {1,2} or [1,2], with rows of equal length");
@@ -37,7 +42,8 @@ final class ArrayConverter extends Converter {
         }
         int first = out.elementCount;
         // The lengths of the dimensions, then the running counts.
-        int[] sizes = new int[2 * MOST_DIMENSIONS];
+        int[] sizes = out.arraySizes;
+        Arrays.fill(sizes, 0);
         int dimensions = 0;
         int depth = 0;
         boolean wantsValue = true;
@@ -95,7 +101,8 @@ final class ArrayConverter extends Converter {
             rounded |= (requireNonNull(out.elements).states[i] & Vector.ROUNDED) != 0;
         }
         out.set(row, Cell.of(first, out.elementCount, Cell.PLAIN));
-        out.objects[row] = Arrays.copyOf(sizes, dimensions);
+        out.objects[row] =
+                dimensions == 1 && sizes[0] < FLAT.length ? FLAT[sizes[0]] : Arrays.copyOf(sizes, dimensions);
         if (rounded) {
             out.mark(row, Vector.ROUNDED);
         }

@@ -8,7 +8,6 @@ import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.DateOrder;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
@@ -71,14 +70,19 @@ final class TemporalConverter extends Converter {
                         || (moment.day > 28 && moment.day > daysInMonth(moment)))) {
             return noSuchDay(moment);
         }
-        long day = moment.hasDate
-                ? LocalDate.of(moment.year, moment.month, moment.day).toEpochDay()
-                : 0;
+        long day = moment.hasDate ? epochDay(moment) : 0;
         if (kind == FieldType.DATE && !moment.hasTime) {
             out.set(row, day);
             return null;
         }
         return store(moment, day * 86_400 + moment.hour * 3600L + moment.minute * 60L + moment.second, out, row);
+    }
+
+    /** As {@code LocalDate} counts, without making one. Here a year starts in March, so that its leap day comes last. */
+    private static long epochDay(Moment moment) {
+        int year = moment.month <= 2 ? moment.year - 1 : moment.year;
+        int month = (moment.month + 9) % 12;
+        return 365L * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + moment.day - 719_469;
     }
 
     private @Nullable Flaw store(Moment moment, long localSeconds, Vector out, int row) {

@@ -63,7 +63,9 @@ public final class Vector {
     /** Whether any row has a mark. */
     public boolean marked;
 
+    // Room for converters to work in, since threads share them.
     final Moment moment = new Moment();
+    final int[] arraySizes;
     int elementCount;
     boolean mayHaveNul = true;
 
@@ -71,6 +73,7 @@ public final class Vector {
         this.type = type;
         this.kind = type.kind();
         this.bytes = bytes;
+        this.arraySizes = new int[kind == FieldType.ARRAY ? 2 * ArrayConverter.MOST_DIMENSIONS : 0];
         this.elements = type.element() == null ? null : new Vector(type.element(), bytes);
     }
 

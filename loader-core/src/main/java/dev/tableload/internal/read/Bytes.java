@@ -15,10 +15,13 @@ public final class Bytes {
     /** Makes room for so many more bytes. */
     public byte[] reserve(int more) {
         if (array.length - SLACK - size < more) {
-            array = Arrays.copyOf(
-                    array, Math.addExact(size + (size >> 1) + SLACK, more + Math.min(more >> 2, 1 << 16)));
+            grow(more);
         }
         return array;
+    }
+
+    private void grow(int more) {
+        array = Arrays.copyOf(array, Math.addExact(size + (size >> 1) + SLACK, more + Math.min(more >> 2, 1 << 16)));
     }
 
     public void append(byte[] source, int from, int to) {

@@ -38,6 +38,8 @@ final class TextCopy implements CopyFormat {
                 escape(text, 0, text.length, out);
             } else if (vector.isBytes()) {
                 escape(vector.bytes.array, Cell.from(vector.values[row]), Cell.to(vector.values[row]), out);
+            } else if (vector.kind.isWhole() && vector.kind != FieldType.BIG_INTEGER) {
+                PlainSpelling.append(vector.values[row], 0, out);
             } else {
                 PlainSpelling.append(requireNonNull(vector.get(row)), out);
             }

@@ -13,6 +13,7 @@ import dev.tableload.spec.WriteMethod;
 import dev.tableload.testing.Relay;
 import dev.tableload.testing.Vendor;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -312,6 +313,27 @@ class PostgresTest extends OnDatabase {
         assertThat(db.rows("SELECT n FROM seen ORDER BY n")).containsExactly("1", "2");
     }
 
+    @ParameterizedTest
+    @EnumSource(WriteMethod.class)
+    void manyRowsPassThroughAViewAndItsTriggersOneAtATime(WriteMethod method) {
+        db.run(
+                "CREATE DOMAIN small AS int CHECK (VALUE <> 700)",
+                "CREATE TABLE t (id small PRIMARY KEY, \"it's $$ 100%s\" text, seen bigint)",
+                "CREATE VIEW v AS SELECT id, \"it's $$ 100%s\" FROM t",
+                "CREATE FUNCTION sift() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN CASE WHEN NEW.id <> 7 THEN NEW END; END $$",
+                "CREATE TRIGGER sift BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION sift()",
+                "CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN UPDATE t SET seen = (SELECT count(*) FROM t) WHERE id = NEW.id; RETURN NULL; END $$",
+                "CREATE TRIGGER tally AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION tally()");
+        LoadReport report = load(csv("v", lines("id,it's $$ 100%s", 900, i -> (i == 400 ? 3 : i) + ",'" + i))
+                .method(method));
+        assertThat(report.counts()).isEqualTo(new Counts(900, 897, 1, 0, 2));
+        assertThat(rejects()).containsExactly("401|duplicate", "701|check");
+        assertThat(
+                        db.rows(
+                                "SELECT * FROM (SELECT *, row_number() OVER (ORDER BY id) n FROM t) r WHERE seen <> n OR id = 900"))
+                .containsExactly("900|'900|897|897");
+    }
+
     @Test
     void anExclusiveLoadStillOnlyRejectsARowThatACheckCannotEvaluate() {
         sql(
@@ -419,15 +441,27 @@ class PostgresTest extends OnDatabase {
                         + List.of("Z", "+05:30", "-08", "").get(random.nextInt(4)),
                 "numeric[]",
                 () -> "{" + decimal.get() + ", NULL,\"" + decimal.get() + "\"}"));
+        types.put(
+                "numeric(18,3)",
+                () -> BigDecimal.valueOf(random.nextLong() % 1_000_000_000_000_000_000L >> random.nextInt(60), 3)
+                        .toPlainString());
+        types.put(
+                "numeric(18,17)",
+                () -> BigDecimal.valueOf(random.nextLong() % 1_000_000_000_000_000_000L, 17)
+                        .toPlainString());
         types.forEach((type, spelling) -> {
-            sql("DROP TABLE IF EXISTS t; CREATE TABLE t (written text, parsed " + type + ")");
-            LoadReport report = load(csv("t", lines("written|parsed", 2000, i -> "%1$s|%1$s".formatted(spelling.get())))
-                    .decimal('.'));
-            assertThat(report.examples()).as(type).isEmpty();
-            assertThat(db.rows(
-                            "SELECT * FROM t WHERE parsed::text IS DISTINCT FROM CAST(written AS " + type + ")::text"))
-                    .as(type)
-                    .isEmpty();
+            // A column that only the server reads makes the others go as text.
+            for (String other : List.of("int", "point")) {
+                sql("DROP TABLE IF EXISTS t; CREATE TABLE t (written text, parsed " + type + ", other " + other + ")");
+                LoadReport report =
+                        load(csv("t", lines("written|parsed|other", 2000, i -> "%1$s|%1$s|".formatted(spelling.get())))
+                                .decimal('.'));
+                assertThat(report.examples()).as(type).isEmpty();
+                assertThat(db.rows("SELECT * FROM t WHERE parsed::text IS DISTINCT FROM CAST(written AS " + type
+                                + ")::text"))
+                        .as(type)
+                        .isEmpty();
+            }
         });
     }
 }

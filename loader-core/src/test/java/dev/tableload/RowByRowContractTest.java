@@ -110,6 +110,8 @@ class RowByRowContractTest extends Contract {
                             "CREATE UNIQUE INDEX ON TBL (a) WHERE parent = 1",
                             "CREATE UNIQUE INDEX ON TBL ((id % 50), parent)",
                             "CREATE INDEX ON TBL (b)",
+                            // With a rule, rows are inserted by a loop in the server.
+                            "CREATE RULE idle AS ON DELETE TO TBL DO ALSO NOTIFY idle",
                             // A trigger turns screening off, so these tables are bisected.
                             "CREATE TRIGGER idle BEFORE UPDATE ON TBL FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")
                     .filter(part -> random.nextInt(4) == 0)

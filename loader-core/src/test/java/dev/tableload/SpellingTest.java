@@ -1,13 +1,21 @@
 package dev.tableload;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpellingTest extends WithoutDatabase {
     @ParameterizedTest
@@ -16,6 +24,48 @@ class SpellingTest extends WithoutDatabase {
         assertThat(read(csv("v: '" + type + "'", "v\n\"" + written.replace("\"", "\"\"") + "\"\n")
                         .decimal('.')))
                 .containsExactly(expected.replaceFirst("^!", "2!"));
+    }
+
+    /** An exponent of zero changes no number, but takes it past every short cut for plain digits. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "int",
+                "long",
+                "decimal",
+                "decimal(38,18)",
+                "decimal(20,10)",
+                "decimal(18,2)",
+                "decimal(20,20)",
+                "decimal(25,0)"
+            })
+    void plainDigitsFollowTheSameRulesAsAnyNumber(String type) {
+        Random random = new Random(type.hashCode());
+        Supplier<String> digits = () -> random.ints(random.nextInt(random.nextBoolean() ? 4 : 23), 0, 10)
+                .mapToObj(String::valueOf)
+                .collect(joining());
+        Supplier<String> zeros = () -> "0".repeat(random.nextBoolean() ? 0 : random.nextInt(22));
+        List<String> numbers = Stream.generate(() -> List.of("", "-", "+").get(random.nextInt(3))
+                        + zeros.get()
+                        + digits.get()
+                        + (random.nextBoolean() ? "" : "." + (random.nextBoolean() ? "" : digits.get()) + zeros.get()))
+                .filter(number -> !number.isEmpty())
+                .limit(4000)
+                .toList();
+        Function<String, List<String>> results =
+                suffix -> read(csv("v: '" + type + "'", numbers.stream().collect(joining(suffix + "\n", "v\n", suffix)))
+                        .decimal('.'));
+        assertThat(results.apply("")).isEqualTo(results.apply("e0"));
+        assertThat(report.counts().loaded()).isGreaterThan(100);
+    }
+
+    @Test
+    void numbersThatWouldFillTheMemoryAreRefused() {
+        String fields = IntStream.range(0, 14)
+                .mapToObj(i -> "v" + i + ": 'decimal(10000,9999)'")
+                .collect(joining(", "));
+        assertRefused(
+                csv(fields, ("1" + ",1".repeat(13) + "\n").repeat(2000)).header(false), "255 MiB", "--batch-rows");
     }
 
     @Test

@@ -20,6 +20,7 @@ import dev.tableload.testing.Vendor;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,6 +34,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Races on inputs of other shapes, to find slow corners. Each clean file is to load no slower than by {@code \copy}. */
 record WideRaces(Track track) {
@@ -81,7 +83,50 @@ record WideRaces(Track track) {
                                 random.nextBoolean() ? "calm" : "busy",
                                 Instant.ofEpochSecond(1_600_000_000 + random.nextInt(99_999_999)))));
         races.put(
+                "long decimals",
+                () -> shape(
+                        rows * 2,
+                        "id int, amount numeric(38,18), rate numeric(20,10)",
+                        (id, random) -> List.of(
+                                id,
+                                BigDecimal.valueOf(random.nextLong(1L << 60), 12)
+                                        .toPlainString(),
+                                BigDecimal.valueOf(random.nextLong(1L << 40), 4).toPlainString())));
+        races.put(
+                "mostly empty",
+                () -> shape(
+                        rows,
+                        IntStream.range(0, 60).mapToObj(i -> "c" + i + " int").collect(joining(", ")),
+                        (id, random) -> random.ints(60, 0, 10)
+                                .mapToObj(chance -> chance == 0 ? (Object) id : "")
+                                .toList()));
+        races.put(
                 "types for the server",
+                () -> shape(
+                        rows,
+                        "id int, place point, span int4range, day date, name text",
+                        (id, random) -> List.of(
+                                id,
+                                "(" + random.nextInt(9999) + "," + random.nextInt(9999) + ")",
+                                "[" + id + "," + (id + 5) + ")",
+                                LocalDate.ofEpochDay(random.nextInt(20_000)),
+                                words(random, 6, 'a', 26))));
+        races.put(
+                "AFTER trigger",
+                () -> shape(
+                        rows / 4,
+                        "id int, name text",
+                        (id, random) -> List.of(id, words(random, 6, 'a', 26)),
+                        "CREATE FUNCTION idle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
+                        "CREATE TRIGGER idle AFTER INSERT ON shape FOR EACH ROW EXECUTE FUNCTION idle()"));
+        races.put(
+                "parents last",
+                () -> shape(
+                        rows / 8,
+                        "id int PRIMARY KEY, name text, boss int REFERENCES shape",
+                        (id, random) -> List.of(id, words(random, 6, 'a', 26), Math.min(id + 1, rows / 8))));
+        races.put(
+                "addresses, intervals",
                 () -> shape(
                         rows * 2,
                         "id int, address inet, span interval, day date, name text",
@@ -142,7 +187,8 @@ record WideRaces(Track track) {
     }
 
     /** The right answer is a digest of the table that {@code \copy} makes. */
-    private Race shape(int rows, String columns, BiFunction<Integer, SplittableRandom, List<?>> row) throws Exception {
+    private Race shape(int rows, String columns, BiFunction<Integer, SplittableRandom, List<?>> row, String... more)
+            throws Exception {
         Path file = write(
                 track.folder.resolve("shape.csv"),
                 rows,
@@ -152,16 +198,21 @@ record WideRaces(Track track) {
                 row);
         Goal goal = track.goal(
                 "shape",
-                List.of("CREATE TYPE mood AS ENUM ('calm', 'busy')", "CREATE TABLE shape (" + columns + ")"),
-                "count(*), sum(hash_record(shape))");
+                Stream.concat(
+                                Stream.of(
+                                        "CREATE TYPE mood AS ENUM ('calm', 'busy')",
+                                        "CREATE TABLE shape (" + columns + ")"),
+                                Arrays.stream(more))
+                        .toList(),
+                // An enum's hash changes each time that its type is made, and a point has none.
+                "count(*), sum("
+                        + (columns.matches(".*(mood|point).*") ? "hashtext(shape::text)" : "hash_record(shape)") + ")");
         goal.reset().run();
         track.psql(track.postgres, List.of(Track.copy("shape", file, "")));
-        Goal byText = columns.contains("mood")
-                ? new Goal(goal.database(), goal.table(), goal.reset(), "count(*), sum(hashtext(shape::text))")
-                : goal;
-        Data data = new Data(
-                file, new Orders.Answer(track.postgres.value("SELECT " + byText.sums() + " FROM shape"), "0|0"));
-        return race(1, track.ours(byText, data), track.copy(byText, data), track.serverAlone(byText, data));
+
+        Data data =
+                new Data(file, new Orders.Answer(track.postgres.value("SELECT " + goal.sums() + " FROM shape"), "0|0"));
+        return race(1, track.ours(goal, data), track.copy(goal, data), track.serverAlone(goal, data));
     }
 
     /** The peer's file leaves the two columns out. With {@code fields}, ours has them, with every value missing. */

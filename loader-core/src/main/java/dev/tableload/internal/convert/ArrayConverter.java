@@ -101,7 +101,7 @@ final class ArrayConverter extends Converter {
             rounded |= (requireNonNull(out.elements).states[i] & Vector.ROUNDED) != 0;
         }
         out.set(row, Cell.of(first, out.elementCount, Cell.PLAIN));
-        out.objects[row] =
+        out.dimensions[row] =
                 dimensions == 1 && sizes[0] < FLAT.length ? FLAT[sizes[0]] : Arrays.copyOf(sizes, dimensions);
         if (rounded) {
             out.mark(row, Vector.ROUNDED);

@@ -1,5 +1,6 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.read.Cell;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
@@ -8,13 +9,17 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Whole numbers and decimals. They never pass through a double. */
 final class ExactConverter extends Converter {
+    /** So many digits always fit into a long. */
+    private static final int LONG_DIGITS = 18;
+
     private static final long[] TENS =
-            LongStream.iterate(1, ten -> ten * 10).limit(19).toArray();
+            LongStream.iterate(1, ten -> ten * 10).limit(LONG_DIGITS + 1L).toArray();
 
     /** PostgreSQL's own bounds on a number with no stated precision. */
     private static final int MOST_WHOLE_DIGITS = 131_072;
@@ -70,35 +75,79 @@ final class ExactConverter extends Converter {
     @Nullable
     Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         boolean negative = text[from] == '-';
-        int first = negative ? from + 1 : from;
+        int first = negative || text[from] == '+' ? from + 1 : from;
         long unscaled = 0;
         int mark = -1;
         for (int i = first; i < to; i++) {
             int digit = text[i] - '0';
             if (digit >= 0 && digit <= 9) {
                 unscaled = unscaled * 10 + digit;
-            } else if (mark < 0 && i > first && (text[i] == '.' || text[i] == ',')) {
+            } else if (mark < 0 && to - first > 1 && (text[i] == '.' || text[i] == ',')) {
                 mark = i;
             } else {
                 return parseAnySpelling(string(text, from, to), out, row);
             }
         }
-        int decimals = mark < 0 ? 0 : to - mark - 1;
+        int point = mark < 0 ? to : mark;
+        int decimals = Math.max(0, to - point - 1);
         int padding = fixed ? scale - decimals : 0;
         // Only what plainly fits is stored here; every rule is in store().
-        if (first == to
-                || significant > 0
-                || padding < 0
-                || to - first + padding > 18
-                || (mark >= 0 && !spelling.isSettledMark(text[mark]))
-                || (unscaled *= TENS[padding]) > largest) {
+        if (first == to || significant > 0 || (mark >= 0 && !spelling.isSettledMark(text[mark]))) {
             return parseAnySpelling(string(text, from, to), out, row);
         }
-        out.set(row, negative ? -unscaled : unscaled);
-        if (!primitive) {
-            out.extra[row] = (long) decimals + padding;
+        if (padding < 0 || to - first + padding > LONG_DIGITS || unscaled * TENS[padding] > largest) {
+            return parseLonger(text, from, point, to, out, row);
         }
+        set((negative ? -unscaled : unscaled) * TENS[padding], (long) decimals + padding, out, row);
         return null;
+    }
+
+    /** Digits that may fit without their outer zeros, or only as text. */
+    private @Nullable Flaw parseLonger(byte[] text, int from, int point, int to, Vector out, int row) {
+        boolean negative = text[from] == '-';
+        int first = negative || text[from] == '+' ? from + 1 : from;
+        while (first < point && text[first] == '0') {
+            first++;
+        }
+        int end = to;
+        while (end > point + 1 && text[end - 1] == '0') {
+            end--;
+        }
+        int decimals = Math.max(0, end - point - 1);
+        int wanted = fixed ? scale : Math.max(0, to - point - 1);
+        int size = point - first + wanted;
+        boolean fits = decimals <= wanted && point - first <= wholeDigits && to - from <= Numbers.MAX_LENGTH;
+        if (fits && size <= LONG_DIGITS) {
+            long unscaled = 0;
+            for (int i = first; i < end; i++) {
+                unscaled = i == point ? unscaled : unscaled * 10 + text[i] - '0';
+            }
+            unscaled *= TENS[wanted - decimals];
+            if (unscaled <= largest) {
+                set(negative ? -unscaled : unscaled, wanted, out, row);
+                return null;
+            }
+        } else if (fits && !primitive && (first < point || decimals > 0)) {
+            int start = out.bytes.size;
+            byte[] digits = out.bytes.reserve(size + 3);
+            int newPoint = start + (negative ? 1 : 0) + Math.max(1, point - first);
+            Arrays.fill(digits, start, newPoint + 1 + wanted, (byte) '0');
+            digits[start] = (byte) (negative ? '-' : '0');
+            System.arraycopy(text, first, digits, newPoint - (point - first), point - first);
+            digits[newPoint] = '.';
+            System.arraycopy(text, point + 1, digits, newPoint + 1, decimals);
+            out.bytes.size = wanted == 0 ? newPoint : newPoint + 1 + wanted;
+            set(Cell.of(start, out.bytes.size, Cell.PLAIN), Vector.DIGITS, out, row);
+            return null;
+        }
+        return parseAnySpelling(string(text, from, to), out, row);
+    }
+
+    private void set(long value, long extra, Vector out, int row) {
+        out.set(row, value);
+        if (!primitive) {
+            out.extra[row] = extra;
+        }
     }
 
     private @Nullable Flaw parseAnySpelling(String text, Vector out, int row) {
@@ -130,10 +179,12 @@ final class ExactConverter extends Converter {
                 || (primitive && (!small || unscaled.longValue() > largest || unscaled.longValue() < -largest - 1))) {
             return outOfRange();
         }
-        out.set(row, unscaled.longValue());
-        if (!primitive) {
-            out.extra[row] = stored.precision() <= 18 && stored.scale() <= 18 ? stored.scale() : Vector.BIG;
-            out.objects[row] = stored;
+        if (primitive || (stored.precision() <= LONG_DIGITS && stored.scale() <= LONG_DIGITS)) {
+            set(unscaled.longValue(), stored.scale(), out, row);
+        } else {
+            int start = out.bytes.size;
+            out.bytes.append(stored.toPlainString());
+            set(Cell.of(start, out.bytes.size, Cell.PLAIN), Vector.DIGITS, out, row);
         }
         if (rounded) {
             out.mark(row, Vector.ROUNDED);

@@ -59,6 +59,9 @@ public final class FieldReader {
                     && text[from] != ' '
                     && text[to - 1] != ' ') {
                 flaw = local.parse(text, from, to, out, row);
+            } else if ((byte) cell == Cell.PLAIN && from == to) {
+                out.states[row] = Vector.MISSING;
+                continue;
             } else {
                 flaw = read(cell, text, out, row);
             }

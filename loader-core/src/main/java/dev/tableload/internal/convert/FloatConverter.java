@@ -25,8 +25,10 @@ final class FloatConverter extends Converter {
     @Override
     @Nullable
     Flaw parse(byte[] text, int from, int to, Vector out, int row) {
-        int mark = to - from > Numbers.MAX_LENGTH ? -1 : Numbers.simpleMark(text, from, to);
-        if (mark == to || (mark >= 0 && text[mark] == '.' && spelling.isSettledMark(text[mark]))) {
+        int start = text[from] == '+' && to - from > 1 && text[from + 1] != '-' ? from + 1 : from;
+        int end = Numbers.exponent(text, start, to);
+        int mark = to - from > Numbers.MAX_LENGTH ? -1 : Numbers.simpleMark(text, start, end);
+        if (mark == end || (mark >= 0 && text[mark] == '.' && spelling.isSettledMark(text[mark]))) {
             return parsePlain(text, from, to, out, row);
         }
         String written = string(text, from, to);

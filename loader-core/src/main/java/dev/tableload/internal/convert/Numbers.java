@@ -85,10 +85,21 @@ final class Numbers {
         return suffixed ? text.substring(0, text.length() - 1) : text;
     }
 
+    /** Tuned code: where a short exponent starts at the end of some text, or {@code to}. */
+    static int exponent(byte[] text, int from, int to) {
+        int at = to - 1;
+        while (at > from && at > to - 4 && text[at] >= '0' && text[at] <= '9') {
+            at--;
+        }
+        int letter = at > from && (text[at] == '-' || text[at] == '+') ? at - 1 : at;
+        return at < to - 1 && letter > from && (text[letter] | 32) == 'e' ? letter : to;
+    }
+
     /** Tuned code: where the mark is in a signed number with one mark or none, {@code to} if none, or else -1. */
     static int simpleMark(byte[] text, int from, int to) {
         int mark = to;
-        for (int i = text[from] == '-' ? from + 1 : from; i < to; i++) {
+        int first = text[from] == '-' ? from + 1 : from;
+        for (int i = first; i < to; i++) {
             if (text[i] < '0' || text[i] > '9') {
                 if (mark != to || (text[i] != '.' && text[i] != ',')) {
                     return -1;
@@ -96,6 +107,6 @@ final class Numbers {
                 mark = i;
             }
         }
-        return to - from > (text[from] == '-' ? 1 : 0) + (mark == to ? 0 : 1) ? mark : -1;
+        return to - first > (mark == to ? 0 : 1) ? mark : -1;
     }
 }

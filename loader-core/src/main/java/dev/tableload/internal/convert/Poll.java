@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -105,14 +106,18 @@ final class Poll<T> {
         asked = true;
     }
 
+    Optional<Sample> first(Predicate<Sample> wanted) {
+        List<Sample> first = new ArrayList<>();
+        samples.scan(sample -> !(wanted.test(sample) && first.add(sample)));
+        return first.stream().findFirst();
+    }
+
     /** The error for a file in which nothing proves either choice; it shows the first value that needed one. */
     LoadException unproven(Predicate<Sample> ambiguous) {
-        List<Sample> first = new ArrayList<>();
-        samples.scan(sample -> !(ambiguous.test(sample) && first.add(sample)));
         return new LoadException(source
-                + (first.isEmpty()
-                        ? ": a value"
-                        : ":" + first.get(0).line + ": " + first.get(0).column + ": \"" + first.get(0).text + "\"")
+                + first(ambiguous)
+                        .map(sample -> ":" + sample.line + ": " + sample.column + ": \"" + sample.text + "\"")
+                        .orElse(": a value")
                 + " can be read in two ways, and no value in the file shows which; " + question);
     }
 }

@@ -173,16 +173,19 @@ public final class Spelling {
             return point == null ? comma : point;
         }
         if (mark == null && needsProof) {
-            throw marks.unproven(sample -> markProof(sample) == null
-                    && !Objects.equals(Numbers.plain(sample.text(), '.'), Numbers.plain(sample.text(), ',')));
+            throw marks.unproven(Spelling::isAmbiguous);
         }
-        if (mark == null) {
-            assumedFor = assumedFor == null || text.compareTo(assumedFor) < 0 ? text : assumedFor;
+        if (mark == null && assumedFor == null) {
+            assumedFor =
+                    marks.first(Spelling::isAmbiguous).map(Poll.Sample::text).orElse(text);
         }
-        if (mark != null) {
-            settledMark = (byte) mark.charValue();
-        }
-        return mark == null || mark == '.' ? point : comma;
+        settledMark = (byte) (mark == null ? '.' : mark);
+        return settledMark == '.' ? point : comma;
+    }
+
+    private static boolean isAmbiguous(Poll.Sample sample) {
+        return markProof(sample) == null
+                && !Objects.equals(Numbers.plain(sample.text(), '.'), Numbers.plain(sample.text(), ','));
     }
 
     Flaw whyNotNumber(String text) {

@@ -10,7 +10,6 @@ import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import java.util.Arrays;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Values that are stored as their text: strings, enum labels, JSON, and types for the database to judge. */
@@ -21,18 +20,31 @@ final class TextConverter extends Converter {
     private final DataType type;
     private final int most;
     private final boolean judged;
+    /** An enum's labels in a hash table with open addressing, which takes a stretch of bytes as its key. */
     private final byte[][] labels;
-    private final Set<String> manyLabels;
 
     TextConverter(DataType type) {
         this.type = type;
         this.most = type.bounded() ? type.size() : Integer.MAX_VALUE;
         this.judged = type.kind() == FieldType.ENUM || type.kind() == FieldType.JSON;
-        this.labels = type.labels().stream()
-                .limit(16)
-                .map(label -> label.getBytes(UTF_8))
-                .toArray(byte[][]::new);
-        this.manyLabels = Set.copyOf(type.labels());
+        this.labels = new byte[Integer.highestOneBit(4 * type.labels().size() + 1)][];
+        for (String label : type.labels()) {
+            byte[] bytes = label.getBytes(UTF_8);
+            labels[place(bytes, 0, bytes.length)] = bytes;
+        }
+    }
+
+    /** Where a label is, or would be. */
+    private int place(byte[] text, int from, int to) {
+        int hash = 0;
+        for (int i = from; i < to; i++) {
+            hash = 31 * hash + text[i];
+        }
+        int place = (hash * 0x9E3779B9) >>> 12 & (labels.length - 1);
+        while (labels[place] != null && !Arrays.equals(text, from, to, labels[place], 0, labels[place].length)) {
+            place = (place + 1) & (labels.length - 1);
+        }
+        return place;
     }
 
     @Override
@@ -63,15 +75,10 @@ final class TextConverter extends Converter {
             String fault = Json.fault(text, from, to);
             return fault == null ? null : Flaw.invalid("is not valid JSON").because(fault);
         }
-        for (byte[] label : labels) {
-            if (Arrays.equals(text, from, to, label, 0, label.length)) {
-                return null;
-            }
-        }
-        return manyLabels.contains(string(text, from, to))
+        return labels[place(text, from, to)] != null
                 ? null
                 : Flaw.invalid("is not one of the labels")
                         .because(type.labels().stream().limit(20).collect(joining(", "))
-                                + (manyLabels.size() > 20 ? ", …" : ""));
+                                + (type.labels().size() > 20 ? ", …" : ""));
     }
 }

@@ -46,8 +46,8 @@ public final class Vector {
     /** With {@link #NEW_ONLY}: an existing row keeps its value. No such value was trimmed, so the bit is free. */
     private static final int KEEPS = TRIMMED;
 
-    /** In {@code extra}: the decimal is in {@code objects}. */
-    public static final long BIG = -1;
+    /** In {@code extra}: no long holds the decimal, and its value is the cell of its plain spelling. */
+    public static final long DIGITS = -1;
 
     public final DataType type;
     public final FieldType kind;
@@ -56,8 +56,8 @@ public final class Vector {
     public long[] values = new long[0];
     /** A decimal's scale, or a UUID's second half. */
     public long[] extra = new long[0];
-    /** A decimal that no long holds, or an array's dimensions. */
-    public @Nullable Object[] objects = new Object[0];
+    /** An array's lengths. */
+    public int[][] dimensions = new int[0][];
     /** All the arrays' elements; an array's value is the cell of its range in them. */
     public final @Nullable Vector elements;
     /** Whether any row has a mark. */
@@ -98,7 +98,7 @@ public final class Vector {
             states = Arrays.copyOf(states, capacity);
             values = Arrays.copyOf(values, capacity);
             extra = Arrays.copyOf(extra, isDecimal() || kind == FieldType.UUID ? capacity : 0);
-            objects = Arrays.copyOf(objects, isDecimal() || kind == FieldType.ARRAY ? capacity : 0);
+            dimensions = Arrays.copyOf(dimensions, kind == FieldType.ARRAY ? capacity : 0);
         }
     }
 
@@ -106,7 +106,12 @@ public final class Vector {
         return kind == FieldType.BIG_DECIMAL || kind == FieldType.BIG_INTEGER;
     }
 
-    /** Whether values are stretches of the batch's bytes. */
+    /** Whether a row's value is a stretch of the batch's bytes. */
+    public boolean isCell(int row) {
+        return isBytes() || (isDecimal() && extra[row] == DIGITS);
+    }
+
+    /** Whether every value is. */
     public boolean isBytes() {
         return kind.isText()
                 || kind == FieldType.BYTES
@@ -121,6 +126,11 @@ public final class Vector {
 
     public boolean has(int row) {
         return state(row) == VALUE;
+    }
+
+    /** 1 if the row has a value, else 0; without a branch that missing values would mispredict. */
+    public int count(int row) {
+        return (1 << VALUE) >>> state(row) & 1;
     }
 
     public boolean isMissing(int row) {
@@ -176,7 +186,7 @@ public final class Vector {
     /** Takes a value from a vector of the same type, other than an array. */
     public void copy(int row, Vector source, int sourceRow) {
         long value = source.values[sourceRow];
-        if (isBytes() && source.bytes != bytes) {
+        if (source.isCell(sourceRow) && source.bytes != bytes) {
             int start = bytes.size;
             bytes.append(source.bytes.array, Cell.from(value), Cell.to(value));
             value = Cell.of(start, bytes.size, Cell.PLAIN);
@@ -184,8 +194,8 @@ public final class Vector {
         if (extra.length > 0) {
             extra[row] = source.extra[sourceRow];
         }
-        if (objects.length > 0) {
-            objects[row] = source.objects[sourceRow];
+        if (dimensions.length > 0) {
+            dimensions[row] = source.dimensions[sourceRow];
         }
         set(row, value);
     }
@@ -203,12 +213,14 @@ public final class Vector {
             case FLOAT -> Double.valueOf(NumberOutput.toString(Float.intBitsToFloat((int) value), true));
             case DOUBLE -> Double.longBitsToDouble(value);
             case BIG_DECIMAL, BIG_INTEGER ->
-                extra[row] == BIG ? objects[row] : BigDecimal.valueOf(value, (int) extra[row]);
+                extra[row] == DIGITS
+                        ? new BigDecimal(bytes.text(Cell.from(value), Cell.to(value)))
+                        : BigDecimal.valueOf(value, (int) extra[row]);
             case DATE, TIME, DATETIME, INSTANT -> temporal(value);
             case UUID -> new UUID(value, extra[row]);
             case BYTES -> Arrays.copyOfRange(bytes.array, Cell.from(value), Cell.to(value));
             case STRING, CHAR, JSON, ENUM, OTHER -> bytes.text(Cell.from(value), Cell.to(value));
-            case ARRAY -> list((int[]) requireNonNull(objects[row]), 0, Cell.from(value), Cell.to(value));
+            case ARRAY -> list(dimensions[row], 0, Cell.from(value), Cell.to(value));
         };
     }
 

@@ -27,14 +27,19 @@ public final class InsertWriter implements RowWriter {
         this.session = session;
         this.dialect = dialect;
         this.target = target;
-        boolean overriding =
-                target.columns().stream().anyMatch(column -> column.identity() == FieldDef.Identity.ALWAYS);
-        this.head = "INSERT INTO " + target.table().name().sql(dialect) + " (" + target.columnList() + ")"
-                + (overriding ? dialect.overridingIdentity() : "") + " VALUES ";
+        this.head = head(dialect, target);
         // With a key to look up or a parent to wait for, a failure changes what the later rows should do.
         this.failuresStand = dialect.batchMarksFailures()
                 && target.key() == null
                 && target.table().selfReferences().isEmpty();
+    }
+
+    /** An insert, up to its values. */
+    public static String head(Dialect dialect, Target target) {
+        boolean overriding =
+                target.columns().stream().anyMatch(column -> column.identity() == FieldDef.Identity.ALWAYS);
+        return "INSERT INTO " + target.table().name().sql(dialect) + " (" + target.columnList() + ")"
+                + (overriding ? dialect.overridingIdentity() : "") + " VALUES ";
     }
 
     /** Rows that leave the same columns to the database's defaults share a statement. */

@@ -78,14 +78,14 @@ public final class Rows {
             long value = vector.values[row];
             if (!vector.has(row)) {
                 value = 0;
-            } else if (vector.isBytes()) {
+            } else if (vector.isCell(row)) {
                 int to = Cell.to(value);
                 int from = Cell.from(value);
                 value = 1;
                 for (int i = from; i < to; i++) {
                     value = (value ^ vector.bytes.array[i]) * 0x100000001B3L;
                 }
-            } else if (isBoxed(vector, row)) {
+            } else if (vector.kind == FieldType.ARRAY) {
                 value = String.valueOf(vector.text(row)).hashCode();
             } else if (vector.kind == FieldType.UUID) {
                 value = value * 0x100000001B3L + vector.extra[row];
@@ -95,10 +95,6 @@ public final class Rows {
         return hash;
     }
 
-    private static boolean isBoxed(Vector vector, int row) {
-        return vector.kind == FieldType.ARRAY || (vector.objects.length > 0 && vector.extra[row] == Vector.BIG);
-    }
-
     private static boolean same(Vector[] vectors, int row, int other) {
         for (Vector vector : vectors) {
             long a = vector.values[row];
@@ -106,10 +102,10 @@ public final class Rows {
             boolean same;
             if (!vector.has(row) || !vector.has(other)) {
                 same = vector.has(row) == vector.has(other);
-            } else if (vector.isBytes()) {
+            } else if (vector.isCell(row) && vector.isCell(other)) {
                 same = Arrays.equals(
                         vector.bytes.array, Cell.from(a), Cell.to(a), vector.bytes.array, Cell.from(b), Cell.to(b));
-            } else if (isBoxed(vector, row)) {
+            } else if (vector.kind == FieldType.ARRAY) {
                 same = Objects.equals(vector.text(row), vector.text(other));
             } else {
                 same = a == b && (vector.extra.length == 0 || vector.extra[row] == vector.extra[other]);

@@ -174,7 +174,7 @@ public final class Spool implements AutoCloseable {
         return flushed + tail.size;
     }
 
-    /** Reads records at any offset, best in rising order. Each reader has a buffer of its own. */
+    /** Reads records at any offset, best in order. Each reader has a buffer of its own. */
     public final class Cursor {
         private ByteBuffer window = ByteBuffer.allocate(0);
         private long windowStart;
@@ -191,13 +191,14 @@ public final class Spool implements AutoCloseable {
                 return ByteBuffer.wrap(tail.array, (int) (offset - flushed), length);
             }
             if (offset < windowStart || offset + length > windowStart + window.limit()) {
-                // Reading ahead pays only when the records come in order.
+                // Reading ahead pays only when the records come in order, or in reverse.
+                boolean near = offset > windowStart - 4096 && offset < windowStart + window.limit() + 4096;
+                windowStart = near && offset < windowStart ? Math.max(0, offset - (1 << 15)) : offset;
                 window = ByteBuffer.allocate((int) Math.min(
-                        flushed - offset, Math.max(length, Math.abs(offset - next) < 4096 ? 1 << 16 : 1024)));
-                windowStart = offset;
+                        flushed - windowStart, Math.max(offset - windowStart + length, near ? 1 << 16 : 1024)));
                 try {
                     while (window.hasRemaining()) {
-                        if (requireNonNull(file).read(window, offset + window.position()) < 0) {
+                        if (requireNonNull(file).read(window, windowStart + window.position()) < 0) {
                             throw new EOFException();
                         }
                     }

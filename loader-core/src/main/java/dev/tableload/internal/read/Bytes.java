@@ -2,12 +2,16 @@ package dev.tableload.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tableload.row.LoadException;
 import java.util.Arrays;
 
 /** A growing array of bytes. It is replaced as it grows, but what was written keeps its offset. */
 public final class Bytes {
     /** Spare room at the end, so that a block of bytes can be read or written at any offset. */
     public static final int SLACK = 64;
+
+    /** Less than a {@link Cell} can point to. */
+    private static final int MOST = 255 << 20;
 
     public byte[] array = new byte[256];
     public int size;
@@ -21,7 +25,11 @@ public final class Bytes {
     }
 
     private void grow(int more) {
-        array = Arrays.copyOf(array, Math.addExact(size + (size >> 1) + SLACK, more + Math.min(more >> 2, 1 << 16)));
+        if (more > MOST - size) {
+            throw new LoadException("the values of one batch of rows take more than " + (MOST >> 20)
+                    + " MiB; give a smaller --batch-rows");
+        }
+        array = Arrays.copyOf(array, SLACK + Math.min(MOST, size + (size >> 1) + more + Math.min(more >> 2, 1 << 16)));
     }
 
     public void append(byte[] source, int from, int to) {

@@ -3,8 +3,10 @@ package dev.tableload.internal.read;
 import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Values;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +25,15 @@ public final class PlainSpelling {
             out.append(NumberOutput.toString(number, true));
         } else if (value instanceof LocalDate date && isOrdinary(date)) {
             date(date, out);
-        } else if (value instanceof LocalDateTime stamp && isOrdinary(stamp.toLocalDate()) && stamp.getNano() == 0) {
+        } else if (value instanceof LocalDateTime stamp && isOrdinary(stamp.toLocalDate())) {
             date(stamp.toLocalDate(), out);
             digits(' ', stamp.getHour(), out);
             digits(':', stamp.getMinute(), out);
             digits(':', stamp.getSecond(), out);
+            fraction(stamp.getNano(), out);
+        } else if (value instanceof Instant instant && Values.infinity(instant) == 0) {
+            append(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC), out);
+            out.append('Z');
         } else if (value instanceof Map || value instanceof List) {
             out.append(Json.write(value));
         } else {
@@ -65,6 +71,17 @@ public final class PlainSpelling {
         append(date.getYear(), 0, out);
         digits('-', date.getMonthValue(), out);
         digits('-', date.getDayOfMonth(), out);
+    }
+
+    private static void fraction(int nanos, Bytes out) {
+        if (nanos > 0) {
+            int point = out.size;
+            append(1_000_000_000L + nanos, 0, out);
+            out.array[point] = '.';
+            while (out.array[out.size - 1] == '0') {
+                out.size--;
+            }
+        }
     }
 
     private static void digits(char before, int number, Bytes out) {

@@ -2,99 +2,27 @@ package dev.tableload.internal.db.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.read.Bytes;
 import dev.tableload.internal.read.Cell;
-import dev.tableload.schema.FieldType;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.math.BigDecimal;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
-/** Tuned code: COPY's binary format. The stream carries no types, so each value must have exactly its column's form. */
+/**
+ * Tuned code: COPY's binary format. Rows are measured and then written a column at a time, so that each loop has values
+ * of one form only.
+ */
 final class BinaryCopy implements CopyFormat {
-    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    /** PostgreSQL counts from the year 2000. */
-    private static final long EPOCH_DAYS = 10_957;
-
-    private static final long EPOCH_MICROS = EPOCH_DAYS * 86_400_000_000L;
-    /** Room for any value of fixed size, with its length. */
-    private static final int ROOM = 32;
-
-    private static final int[] PADDING = {1, 1000, 100, 10};
-
-    private enum Form {
-        BOOLEAN(1, 0),
-        INT2(2, 0),
-        INT4(4, 0),
-        INT8(8, 0),
-        DATE(4, EPOCH_DAYS),
-        TIMESTAMP(8, EPOCH_MICROS),
-        UUID(16, 0),
-        NUMERIC(0, 0),
-        BYTES(0, 0),
-        JSONB(0, 0),
-        INET(0, 0),
-        INTERVAL(0, 0);
-
-        /** In bytes; 0 if it varies. */
-        final int length;
-
-        final long epoch;
-
-        Form(int length, long epoch) {
-            this.length = length;
-            this.epoch = epoch;
-        }
-    }
-
-    private final Form[] forms;
+    private final BinaryForm[] forms;
     private final int[] elementIds;
 
     BinaryCopy(List<Column> columns) {
-        this.forms = columns.stream().map(BinaryCopy::form).toArray(Form[]::new);
+        this.forms = columns.stream()
+                .map(column -> requireNonNull(BinaryForm.of(column)))
+                .toArray(BinaryForm[]::new);
         this.elementIds = columns.stream().mapToInt(Column::elementId).toArray();
-    }
-
-    /** Whether a column can go in binary at all. */
-    static boolean suits(Column column) {
-        return column.type().kind() != FieldType.OTHER || otherForm(column) != null;
-    }
-
-    private static @Nullable Form otherForm(Column column) {
-        return switch (column.baseType()) {
-            case "inet" -> Form.INET;
-            case "interval" -> Form.INTERVAL;
-            default -> column.baseType().matches("(.*\\.)?citext") ? Form.BYTES : null;
-        };
-    }
-
-    private static Form form(Column column) {
-        return switch (requireNonNullElse(column.type().element(), column.type())
-                .kind()) {
-            case BOOLEAN -> Form.BOOLEAN;
-            case BYTE, SHORT -> Form.INT2;
-            case INT, FLOAT -> Form.INT4;
-            case LONG, DOUBLE, TIME -> Form.INT8;
-            case DATE -> Form.DATE;
-            case DATETIME, INSTANT -> Form.TIMESTAMP;
-            case UUID -> Form.UUID;
-            case OTHER -> requireNonNull(otherForm(column));
-            case BIG_DECIMAL, BIG_INTEGER -> Form.NUMERIC;
-            default ->
-                column.type().kind() != FieldType.ENUM && column.baseType().matches("jsonb(\\[])?")
-                        ? Form.JSONB
-                        : Form.BYTES;
-        };
     }
 
     @Override
@@ -113,141 +41,159 @@ final class BinaryCopy implements CopyFormat {
     }
 
     @Override
-    public boolean encode(Vector[] vectors, int row, Bytes out) {
-        number(vectors.length, 2, out);
-        for (int i = 0; i < vectors.length; i++) {
-            if (elementIds[i] != 0 && vectors[i].has(row)) {
-                array(forms[i], elementIds[i], vectors[i], row, out);
-            } else if (!value(forms[i], vectors[i], row, out)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    @Override
     public void prefix(String ascii, byte[] encoded, int from, int to, Bytes out) {
-        number(forms.length + 1L, 2, out);
-        integer(ascii.length(), out);
+        BigEndian.append(forms.length + 1L, 2, out);
+        BigEndian.append(ascii.length(), 4, out);
         out.append(ascii);
         out.append(encoded, from + 2, to);
     }
 
-    private static boolean value(Form form, Vector vector, int row, Bytes out) {
-        if (!vector.has(row)) {
-            integer(-1, out);
-        } else if (form.length > 0) {
-            fixed(form, vector, row, out);
-        } else if (form == Form.NUMERIC) {
-            numeric(vector, row, out);
-        } else if (form == Form.BYTES || form == Form.JSONB) {
-            bytes(vector.values[row], vector.bytes.array, form == Form.JSONB ? 1 : 0, out);
-        } else {
-            return packed(form, vector.values[row], vector.bytes.array, out);
+    @Override
+    public boolean encode(Vector[] vectors, int[] rows, int[] ends, Bytes out) {
+        Arrays.fill(ends, 0, rows.length, 2 + 4 * forms.length);
+        // Values whose length shows only in writing them are written ahead, after the end of the rows so far.
+        int start = out.size;
+        for (int i = 0; i < forms.length; i++) {
+            if (!isPlain(i)) {
+                if (!writeAhead(i, vectors[i], rows, ends, out)) {
+                    return false;
+                }
+            } else if (forms[i].length > 0) {
+                measureFixed(forms[i].length, vectors[i], rows, ends);
+            } else {
+                measureBytes(vectors[i], rows, ends);
+            }
+        }
+        int total = startRows(ends, rows.length, start);
+        int aheadLength = out.size - start;
+        byte[] bytes = out.reserve(total - start);
+        System.arraycopy(bytes, start, bytes, total, aheadLength);
+        countFields(ends, rows.length, bytes);
+        for (int i = 0, ahead = total; i < forms.length; i++) {
+            if (!isPlain(i)) {
+                ahead = move(ahead, rows.length, ends, bytes);
+            } else if (forms[i].length > 0) {
+                writeFixed(forms[i], vectors[i], rows, ends, bytes);
+            } else {
+                writeBytes(vectors[i], rows, ends, bytes);
+            }
+        }
+        out.size = total;
+        return true;
+    }
+
+    private boolean isPlain(int column) {
+        return elementIds[column] == 0 && (forms[column].length > 0 || forms[column] == BinaryForm.BYTES);
+    }
+
+    private static void measureFixed(int length, Vector vector, int[] rows, int[] sizes) {
+        for (int i = 0; i < rows.length; i++) {
+            sizes[i] += length * vector.count(rows[i]);
+        }
+    }
+
+    private static void measureBytes(Vector vector, int[] rows, int[] sizes) {
+        for (int i = 0; i < rows.length; i++) {
+            long cell = vector.values[rows[i]];
+            sizes[i] += (Cell.to(cell) - Cell.from(cell)) * vector.count(rows[i]);
+        }
+    }
+
+    private boolean writeAhead(int column, Vector vector, int[] rows, int[] sizes, Bytes out) {
+        for (int i = 0; i < rows.length; i++) {
+            int before = out.size;
+            if (!field(forms[column], elementIds[column], vector, rows[i], out)) {
+                return false;
+            }
+            sizes[i] += out.size - before - 4;
         }
         return true;
     }
 
-    private static boolean packed(Form form, long cell, byte[] text, Bytes out) {
+    /** Turns the rows' sizes into their starts, and gives the end of the last. */
+    private static int startRows(int[] places, int count, int start) {
+        int at = start;
+        for (int i = 0; i < count; i++) {
+            int size = places[i];
+            places[i] = at;
+            at += size;
+        }
+        return at;
+    }
+
+    private void countFields(int[] places, int count, byte[] out) {
+        for (int i = 0; i < count; i++) {
+            BigEndian.put(forms.length, 2, out, places[i]);
+            places[i] += 2;
+        }
+    }
+
+    private static void writeFixed(BinaryForm form, Vector vector, int[] rows, int[] places, byte[] out) {
+        for (int i = 0; i < rows.length; i++) {
+            int at = places[i];
+            if (vector.has(rows[i])) {
+                BigEndian.putInt(form.length, out, at);
+                form.put(vector, rows[i], out, at + 4);
+                places[i] = at + 4 + form.length;
+            } else {
+                BigEndian.putInt(-1, out, at);
+                places[i] = at + 4;
+            }
+        }
+    }
+
+    private static void writeBytes(Vector vector, int[] rows, int[] places, byte[] out) {
+        for (int i = 0; i < rows.length; i++) {
+            int at = places[i];
+            long cell = vector.values[rows[i]];
+            int length = vector.has(rows[i]) ? Cell.to(cell) - Cell.from(cell) : -1;
+            BigEndian.putInt(length, out, at);
+            if (length > 0) {
+                System.arraycopy(vector.bytes.array, Cell.from(cell), out, at + 4, length);
+            }
+            places[i] = at + 4 + Math.max(0, length);
+        }
+    }
+
+    /** Puts one column's fields that were written ahead into their rows, and gives where the next column's are. */
+    private static int move(int from, int count, int[] places, byte[] out) {
+        int at = from;
+        for (int i = 0; i < count; i++) {
+            int size = 4 + Math.max(0, BigEndian.getInt(out, at));
+            System.arraycopy(out, at, out, places[i], size);
+            places[i] += size;
+            at += size;
+        }
+        return at;
+    }
+
+    /** Appends a value of any form with its length. */
+    private static boolean field(BinaryForm form, int elementId, Vector vector, int row, Bytes out) {
         int start = out.size;
-        integer(0, out);
-        boolean known = form == Form.INET
-                ? PackedAddress.pack(text, Cell.from(cell), Cell.to(cell), out)
-                : PackedInterval.pack(text, Cell.from(cell), Cell.to(cell), out);
-        INTS.set(out.array, start, out.size - start - 4);
-        return known;
-    }
-
-    /** Every such form is written as eight bytes, of which the next value overwrites the spare ones. */
-    private static void fixed(Form form, Vector vector, int row, Bytes out) {
-        long value = vector.values[row];
-        byte[] bytes = out.reserve(ROOM);
-        int at = out.size;
-        INTS.set(bytes, at, form.length);
-        LONGS.set(
-                bytes,
-                at + 4,
-                form.epoch != 0 && isInfinite(value) ? value : (value - form.epoch) << (-8 * form.length));
-        if (form == Form.UUID) {
-            LONGS.set(bytes, at + 12, vector.extra[row]);
+        BigEndian.append(-1, 4, out);
+        if (!vector.has(row)) {
+            return true;
         }
-        out.size = at + 4 + form.length;
-    }
-
-    private static void bytes(long cell, byte[] source, int version, Bytes out) {
-        int length = Cell.to(cell) - Cell.from(cell);
-        byte[] bytes = out.reserve(ROOM + length);
-        int at = out.size;
-        INTS.set(bytes, at, length + version);
-        bytes[at + 4] = 1;
-        System.arraycopy(source, Cell.from(cell), bytes, at + 4 + version, length);
-        out.size = at + 4 + version + length;
-    }
-
-    private static boolean isInfinite(long value) {
-        return value == Long.MAX_VALUE || value == Long.MIN_VALUE;
-    }
-
-    private static void integer(int value, Bytes out) {
-        number(value, 4, out);
-    }
-
-    /** Appends the low bytes of a number, the highest of them first. */
-    static void number(long value, int bytes, Bytes out) {
-        LONGS.set(out.reserve(8), out.size, value << (-8 * bytes));
-        out.size += bytes;
-    }
-
-    /** Digits in base 10,000, aligned at the point. The server drops those that are zero at either end. */
-    private static void numeric(Vector vector, int row, Bytes out) {
-        long unscaled = vector.values[row];
-        int scale = (int) vector.extra[row];
-        if (scale == Vector.BIG || Math.abs(unscaled) > Long.MAX_VALUE / 1000) {
-            bigNumeric((BigDecimal) requireNonNull(vector.get(row)), out);
-            return;
+        if (elementId != 0) {
+            array(form, elementId, vector, row, out);
+        } else if (!form.append(vector, row, out)) {
+            return false;
         }
-        long rest = Math.abs(unscaled) * PADDING[scale & 3];
-        int count = rest < 10_000 ? 1 : rest < 100_000_000 ? 2 : rest < 1_000_000_000_000L ? 3 : 5;
-        int at = numericHeader(count, scale, unscaled < 0, out);
-        for (int i = count - 1; i >= 0; i--, rest /= 10_000) {
-            SHORTS.set(out.array, at + 2 * i, (short) (rest % 10_000));
-        }
+        BigEndian.putInt(out.size - start - 4, out.array, start);
+        return true;
     }
 
-    private static void bigNumeric(BigDecimal value, Bytes out) {
-        String digits = value.unscaledValue().abs() + "0".repeat(-value.scale() & 3);
-        int count = (digits.length() + 3) / 4;
-        int at = numericHeader(count, value.scale(), value.signum() < 0, out);
-        for (int i = count - 1, end = digits.length(); i >= 0; i--, end -= 4) {
-            SHORTS.set(out.array, at + 2 * i, (short) Integer.parseInt(digits, Math.max(0, end - 4), end, 10));
-        }
-    }
-
-    /** Gives the place of the first digit. */
-    private static int numericHeader(int count, int scale, boolean negative, Bytes out) {
-        byte[] bytes = out.reserve(12 + 2 * count);
-        int at = out.size;
-        long weight = count - 1L - (scale + 3) / 4;
-        INTS.set(bytes, at, 8 + 2 * count);
-        LONGS.set(bytes, at + 4, (long) count << 48 | (weight & 0xFFFF) << 32 | (negative ? 0x4000L << 16 : 0) | scale);
-        out.size = at + 12 + 2 * count;
-        return at + 12;
-    }
-
-    private static void array(Form form, int elementId, Vector vector, int row, Bytes out) {
-        int[] dimensions = (int[]) requireNonNull(vector.objects[row]);
-        int start = out.size;
-        integer(0, out);
-        integer(dimensions.length, out);
-        integer(0, out);
-        integer(elementId, out);
+    private static void array(BinaryForm form, int elementId, Vector vector, int row, Bytes out) {
+        int[] dimensions = vector.dimensions[row];
+        BigEndian.append(dimensions.length, 4, out);
+        BigEndian.append(0, 4, out);
+        BigEndian.append(elementId, 4, out);
         for (int length : dimensions) {
-            integer(length, out);
-            integer(1, out);
+            BigEndian.append(length, 4, out);
+            BigEndian.append(1, 4, out);
         }
         for (int i = Cell.from(vector.values[row]); i < Cell.to(vector.values[row]); i++) {
-            value(form, requireNonNull(vector.elements), i, out);
+            field(form, 0, requireNonNull(vector.elements), i, out);
         }
-        INTS.set(out.array, start, out.size - start - 4);
     }
 }

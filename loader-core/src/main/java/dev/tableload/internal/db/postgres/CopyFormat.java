@@ -3,7 +3,7 @@ package dev.tableload.internal.db.postgres;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.read.Bytes;
 
-/** How rows are spelled in a COPY stream. */
+/** How rows are spelled in a COPY stream. Several threads may share one. */
 interface CopyFormat {
     /** What follows {@code FROM STDIN}. */
     String options();
@@ -12,8 +12,8 @@ interface CopyFormat {
 
     byte[] trailer();
 
-    /** False if a value has no spelling in this format. */
-    boolean encode(Vector[] vectors, int row, Bytes out);
+    /** Appends some rows, and notes in {@code ends} where each one ends. False if a value has no spelling in this format. */
+    boolean encode(Vector[] vectors, int[] rows, int[] ends, Bytes out);
 
     /** Copies an encoded row, with one more text field in front. */
     void prefix(String ascii, byte[] encoded, int from, int to, Bytes out);

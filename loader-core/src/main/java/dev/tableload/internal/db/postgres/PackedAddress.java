@@ -19,7 +19,7 @@ final class PackedAddress {
         int slash = Words.find(text, from, to, Words.spread('/'));
         int length = Words.find(text, from, slash, Words.spread(':')) < slash ? 16 : 4;
         long bits = slash == to ? 8L * length : decimal(text, slash + 1, to);
-        BinaryCopy.number((length == 4 ? V4 : V6) << 24 | bits << 16 | length, 4, out);
+        BigEndian.append((length == 4 ? V4 : V6) << 24 | bits << 16 | length, 4, out);
         return bits >= 0
                 && bits <= 8L * length
                 && (length == 4 ? dotted(text, from, slash, out) : groups(text, from, slash, out));
@@ -59,7 +59,7 @@ final class PackedAddress {
             if (end == at || (end < to && (text[end] != ':' || end + 1 == to))) {
                 return false;
             }
-            BinaryCopy.number(group, 2, out);
+            BigEndian.append(group, 2, out);
             at = end + 1;
             if (at < to && text[at] == ':' && gap < 0) {
                 gap = out.size;

@@ -68,8 +68,8 @@ final class PackedInterval {
             micros += count * unit.seconds * SECOND;
             at = end + 1;
         }
-        BinaryCopy.number(micros, 8, out);
-        BinaryCopy.number(days << 32 | months, 8, out);
+        BigEndian.append(micros, 8, out);
+        BigEndian.append(days << 32 | months, 8, out);
         return true;
     }
 

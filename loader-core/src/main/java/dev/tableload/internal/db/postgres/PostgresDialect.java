@@ -225,12 +225,7 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public RowWriter inserter(Session session, Target target, @Nullable WriteMethod method, Spelling spelling) {
-        return new PostgresWriter(
-                session,
-                this,
-                target,
-                method != WriteMethod.INSERT && !target.table().is(Table.Trait.NO_COPY),
-                spelling);
+        return new PostgresWriter(session, this, target, method != WriteMethod.INSERT, spelling);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.tableload.internal.db.RowWriter;
 import dev.tableload.internal.db.Rows;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
 import dev.tableload.internal.read.Words;
@@ -21,7 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Inserts with COPY where it may, else with batches. Rows are encoded ahead, so that this thread only passes bytes on. */
+/** Inserts with COPY where it may, else from a staging table or with batches. Rows are encoded ahead, so that this thread only passes bytes on. */
 final class PostgresWriter implements RowWriter {
     /** Follows each fetched default. */
     private static final int END = 30;
@@ -30,20 +31,22 @@ final class PostgresWriter implements RowWriter {
     private final Dialect dialect;
     private final Target target;
     private final InsertWriter inserts;
+    private final @Nullable StagedInserts staged;
     private final boolean copies;
     private final Spelling spelling;
     private final CopyEncoder encoder;
     private Batch.@Nullable Encoding streamed;
     private @Nullable CopyStream stream;
 
-    PostgresWriter(Session session, Dialect dialect, Target target, boolean copies, Spelling spelling) {
-        this.copies = copies;
+    PostgresWriter(Session session, Dialect dialect, Target target, boolean mayCopy, Spelling spelling) {
+        this.copies = mayCopy && !target.table().is(Table.Trait.NO_COPY);
         this.session = session;
         this.dialect = dialect;
         this.target = target;
         this.inserts = new InsertWriter(session, dialect, target);
         this.spelling = spelling;
         this.encoder = new CopyEncoder(target);
+        this.staged = mayCopy && !copies ? new StagedInserts(session, dialect, target, encoder) : null;
     }
 
     @Override
@@ -143,6 +146,10 @@ final class PostgresWriter implements RowWriter {
 
     @Override
     public void send(Batch batch, int[] rows, Written written) {
+        if (staged != null && staged.suits(batch, rows)) {
+            staged.send(batch, rows, written);
+            return;
+        }
         if (needInserts(batch, rows)) {
             finish(written);
             inserts.send(batch, rows, written);

@@ -27,7 +27,15 @@ final class TextCopy implements CopyFormat {
     }
 
     @Override
-    public boolean encode(Vector[] vectors, int row, Bytes out) {
+    public boolean encode(Vector[] vectors, int[] rows, int[] ends, Bytes out) {
+        for (int i = 0; i < rows.length; i++) {
+            encode(vectors, rows[i], out);
+            ends[i] = out.size;
+        }
+        return true;
+    }
+
+    private static void encode(Vector[] vectors, int row, Bytes out) {
         for (int i = 0; i < vectors.length; i++) {
             Vector vector = vectors[i];
             if (!vector.has(row)) {
@@ -36,16 +44,15 @@ final class TextCopy implements CopyFormat {
             } else if (vector.kind == FieldType.BYTES || vector.kind == FieldType.ARRAY) {
                 byte[] text = requireNonNull(vector.text(row)).getBytes(UTF_8);
                 escape(text, 0, text.length, out);
-            } else if (vector.isBytes()) {
+            } else if (vector.isCell(row)) {
                 escape(vector.bytes.array, Cell.from(vector.values[row]), Cell.to(vector.values[row]), out);
-            } else if (vector.kind.isWhole() && vector.kind != FieldType.BIG_INTEGER) {
-                PlainSpelling.append(vector.values[row], 0, out);
+            } else if (vector.kind.isWhole() || vector.kind == FieldType.BIG_DECIMAL) {
+                PlainSpelling.append(vector.values[row], vector.extra.length == 0 ? 0 : (int) vector.extra[row], out);
             } else {
                 PlainSpelling.append(requireNonNull(vector.get(row)), out);
             }
             out.append(i == vectors.length - 1 ? '\n' : '\t');
         }
-        return true;
     }
 
     private static void escape(byte[] text, int from, int to, Bytes out) {

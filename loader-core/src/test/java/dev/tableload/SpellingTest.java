@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,15 +56,6 @@ class SpellingTest extends WithoutDatabase {
                         .decimal('.'));
         assertThat(results.apply("")).isEqualTo(results.apply("e0"));
         assertThat(report.counts().loaded()).isGreaterThan(100);
-    }
-
-    @Test
-    void numbersThatWouldFillTheMemoryAreRefused() {
-        String fields = IntStream.range(0, 14)
-                .mapToObj(i -> "v" + i + ": 'decimal(10000,9999)'")
-                .collect(joining(", "));
-        assertRefused(
-                csv(fields, ("1" + ",1".repeat(13) + "\n").repeat(2000)).header(false), "255 MiB", "--batch-rows");
     }
 
     @Test

@@ -121,7 +121,6 @@ public final class Isolator {
      * failed. Its memory is then used again while the processor still has it cached, and memory does not bound a statement.
      */
     public void add(Batch batch, boolean canBeReadAgain) {
-
         if (batch.needsSingleDefaults() && !waiting) {
             closeWindow();
             writer.complete(batch, batch.liveRows());

@@ -52,7 +52,8 @@ final class PostgresWriter implements RowWriter {
     @Override
     public void prepare(Batch batch) {
         List<Integer> leftOut = batch.needsDefaults ? alwaysDefault(batch) : List.of();
-        if (copies && batch.needsDefaults != leftOut.isEmpty()) {
+        // Otherwise the defaults are fetched first, and the rows encoded then.
+        if (copies && (!batch.needsDefaults || !leftOut.isEmpty())) {
             encoder.encode(batch, leftOut);
         }
     }

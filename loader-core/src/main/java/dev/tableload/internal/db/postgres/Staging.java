@@ -15,13 +15,11 @@ final class Staging {
     private static final int WORTH_STAGING = 100;
 
     private final Session session;
-
     private final CopyEncoder encoder;
     private @Nullable Boolean allowed;
 
     Staging(Session session, CopyEncoder encoder) {
         this.session = session;
-
         this.encoder = encoder;
     }
 

@@ -136,6 +136,9 @@ public final class Main {
             return line.execute(arguments);
         } catch (OutOfMemoryError e) {
             terminal.error("Java ran out of memory; give it more, as in TABLELOAD_JAVA_OPTS=-Xmx2g");
+            if (main.verbose) {
+                terminal.trace(e);
+            }
             return FAILED;
         } finally {
             terminal.out().flush();

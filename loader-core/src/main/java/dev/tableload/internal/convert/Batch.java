@@ -118,6 +118,11 @@ public final class Batch {
         return row < problems.size() ? requireNonNullElse(problems.get(row), List.of()) : List.of();
     }
 
+    /** Whether a huge record has grown it, so that it should be let go as soon as it is done with. */
+    public boolean isBloated() {
+        return records.bytes.array.length > 5 << 20;
+    }
+
     /** About how much memory it holds. */
     public long footprint() {
         return 500L * vectors.length

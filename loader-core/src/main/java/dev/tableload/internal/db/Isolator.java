@@ -183,6 +183,9 @@ public final class Isolator {
         report();
         noteLanded(batch);
         unreported = batch;
+        if (batch.isBloated()) {
+            report();
+        }
     }
 
     private void report() {

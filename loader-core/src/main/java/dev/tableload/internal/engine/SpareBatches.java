@@ -16,7 +16,7 @@ final class SpareBatches {
 
     /** Takes back a batch that is done with, unless a huge record has bloated it. */
     synchronized void add(Batch batch) {
-        if (!closed && batch.records.bytes.array.length <= 10 * Pipeline.BATCH_BYTES) {
+        if (!closed && !batch.isBloated()) {
             free.addFirst(batch);
         }
     }

@@ -183,7 +183,12 @@ public final class Spool implements AutoCloseable {
         public In at(long offset) {
             int length = (int) slice(offset, 8).getLong();
             next = offset + 8 + length;
-            return new In(slice(offset + 8, length));
+            In record = new In(slice(offset + 8, length));
+            if (length > BUFFER) {
+                // A huge record must not stay in memory once it has been read.
+                window = ByteBuffer.allocate(0);
+            }
+            return record;
         }
 
         private ByteBuffer slice(long offset, int length) {

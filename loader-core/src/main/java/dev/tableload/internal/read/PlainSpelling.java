@@ -31,7 +31,9 @@ public final class PlainSpelling {
             digits(':', stamp.getMinute(), out);
             digits(':', stamp.getSecond(), out);
             fraction(stamp.getNano(), out);
-        } else if (value instanceof Instant instant && Values.infinity(instant) == 0) {
+        } else if (value instanceof Instant instant
+                && Values.infinity(instant) == 0
+                && isOrdinary(LocalDate.ofInstant(instant, ZoneOffset.UTC))) {
             append(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC), out);
             out.append('Z');
         } else if (value instanceof Map || value instanceof List) {

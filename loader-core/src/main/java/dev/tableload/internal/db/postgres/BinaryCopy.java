@@ -61,7 +61,7 @@ final class BinaryCopy implements CopyFormat {
             } else if (forms[i].length > 0) {
                 measureFixed(forms[i].length, vectors[i], rows, ends);
             } else {
-                measureBytes(vectors[i], rows, ends);
+                measureBytes(forms[i].lead(), vectors[i], rows, ends);
             }
         }
         int total = startRows(ends, rows.length, start);
@@ -75,7 +75,7 @@ final class BinaryCopy implements CopyFormat {
             } else if (forms[i].length > 0) {
                 writeFixed(forms[i], vectors[i], rows, ends, bytes);
             } else {
-                writeBytes(vectors[i], rows, ends, bytes);
+                writeBytes(forms[i].lead(), vectors[i], rows, ends, bytes);
             }
         }
         out.size = total;
@@ -83,7 +83,8 @@ final class BinaryCopy implements CopyFormat {
     }
 
     private boolean isPlain(int column) {
-        return elementIds[column] == 0 && (forms[column].length > 0 || forms[column] == BinaryForm.BYTES);
+        return elementIds[column] == 0
+                && (forms[column].length > 0 || forms[column] == BinaryForm.BYTES || forms[column] == BinaryForm.JSONB);
     }
 
     private static void measureFixed(int length, Vector vector, int[] rows, int[] sizes) {
@@ -92,10 +93,10 @@ final class BinaryCopy implements CopyFormat {
         }
     }
 
-    private static void measureBytes(Vector vector, int[] rows, int[] sizes) {
+    private static void measureBytes(int lead, Vector vector, int[] rows, int[] sizes) {
         for (int i = 0; i < rows.length; i++) {
             long cell = vector.values[rows[i]];
-            sizes[i] += (Cell.to(cell) - Cell.from(cell)) * vector.count(rows[i]);
+            sizes[i] += (lead + Cell.to(cell) - Cell.from(cell)) * vector.count(rows[i]);
         }
     }
 
@@ -142,14 +143,15 @@ final class BinaryCopy implements CopyFormat {
         }
     }
 
-    private static void writeBytes(Vector vector, int[] rows, int[] places, byte[] out) {
+    private static void writeBytes(int lead, Vector vector, int[] rows, int[] places, byte[] out) {
         for (int i = 0; i < rows.length; i++) {
             int at = places[i];
             long cell = vector.values[rows[i]];
-            int length = vector.has(rows[i]) ? Cell.to(cell) - Cell.from(cell) : -1;
+            int length = vector.has(rows[i]) ? lead + Cell.to(cell) - Cell.from(cell) : -1;
             BigEndian.putInt(length, out, at);
             if (length > 0) {
-                System.arraycopy(vector.bytes.array, Cell.from(cell), out, at + 4, length);
+                out[at + 4] = BinaryForm.JSONB_VERSION;
+                System.arraycopy(vector.bytes.array, Cell.from(cell), out, at + 4 + lead, length - lead);
             }
             places[i] = at + 4 + Math.max(0, length);
         }

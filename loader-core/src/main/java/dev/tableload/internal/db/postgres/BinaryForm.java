@@ -26,6 +26,8 @@ enum BinaryForm {
     INET(0, 0),
     INTERVAL(0, 0);
 
+    static final byte JSONB_VERSION = 1;
+
     /** In bytes; 0 if it varies. */
     final int length;
 
@@ -60,6 +62,11 @@ enum BinaryForm {
         };
     }
 
+    /** The number of bytes before a value that is sent as it stands: for jsonb, its version. */
+    int lead() {
+        return this == JSONB ? 1 : 0;
+    }
+
     /** Writes a value of fixed length. */
     void put(Vector vector, int row, byte[] out, int at) {
         BigEndian.put(counted(vector.values[row]), length, out, at);
@@ -90,7 +97,7 @@ enum BinaryForm {
             case NUMERIC -> PackedNumber.pack(vector, row, out);
             case BYTES -> out.append(text, from, to);
             case JSONB -> {
-                out.append(1);
+                out.append(JSONB_VERSION);
                 out.append(text, from, to);
             }
             default -> {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 
 /**
  * Finds a batch's keys with one query, and updates through a temporary table. {@code ON CONFLICT} will not do: it fails on
@@ -30,7 +31,7 @@ final class BulkKeyedRows extends KeyedRows {
     BulkKeyedRows(Session session, Dialect dialect, Target target) {
         super(session, dialect, target);
         this.probe = new Probe(session, target, Map.of());
-        this.staging = new Staging(session, new CopyEncoder(target));
+        this.staging = new Staging(session, target, new CopyEncoder(target));
         this.table = target.table().name().sql(dialect);
     }
 
@@ -53,34 +54,39 @@ final class BulkKeyedRows extends KeyedRows {
         }
         Vector[] vectors = target.vectors(batch);
         Set<String> patterns = new HashSet<>();
-        staging.fill(batch, rows, row -> {
+        IntFunction<String> labels = row -> {
             String actions = actions(vectors, row);
             patterns.add(actions);
             return actions;
-        });
+        };
+        staging.with(batch, rows, labels, () -> written.updated += updateFromStage(patterns));
+    }
+
+    /** {@code patterns} has the actions of the staged rows. */
+    private long updateFromStage(Set<String> patterns) {
         StringJoiner set = new StringJoiner(", ");
         StringJoiner differs = new StringJoiner(" OR ");
         for (int i = 0; i < target.updatable().size(); i++) {
             int place = i;
             Column column = target.columns().get(target.updatable().get(i));
+            String staged = "s." + Staging.column(target.updatable().get(i));
             String value = patterns.stream().allMatch(actions -> actions.charAt(place) == TAKE)
-                    ? "s." + column.sql()
-                    : "CASE substr(s.\"#\", " + (i + 1) + ", 1) WHEN '" + TAKE + "' THEN s." + column.sql() + " WHEN '"
-                            + KEEP + "' THEN t." + column.sql() + " END";
+                    ? staged
+                    : "CASE substr(s.label, " + (i + 1) + ", 1) WHEN '" + TAKE + "' THEN " + staged + " WHEN '" + KEEP
+                            + "' THEN t." + column.sql() + " END";
             set.add(column.sql() + " = " + value);
             differs.add(dialect.differs(column, "t." + column.sql(), value));
         }
         // Any other join reads the whole table for each batch.
         Sql.execute(session, "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
-        written.updated += Sql.execute(
+        long updated = Sql.execute(
                 session,
-                "UPDATE " + table + " t SET " + set + " FROM " + Staging.NAME + " s WHERE "
-                        + keyColumns().stream()
-                                .map(key -> "t." + key + " = s." + key)
-                                .collect(joining(" AND ")) + " AND (" + differs + ")");
-        Sql.execute(
-                session,
-                "DROP TABLE " + Staging.NAME
-                        + "; SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT");
+                "UPDATE " + table + " t SET " + set + " FROM " + staging.name + " s WHERE "
+                        + target.keyPlaces().stream()
+                                .map(key -> "t." + target.columns().get(key).sql() + " = s." + Staging.column(key))
+                                .collect(joining(" AND "))
+                        + " AND (" + differs + ")");
+        Sql.execute(session, "SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT");
+        return updated;
     }
 }

@@ -34,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. It sets nothing beyond a transaction, so it works through PgBouncer's transaction pooling. */
@@ -175,6 +176,27 @@ public final class PostgresDialect implements Dialect {
         return (column.type().kind().isText() ? value : "CAST(" + value + " AS " + column.baseType() + ")") + "::text";
     }
 
+    /**
+     * Reads a text as COPY would. A cast would read {@code 3} for {@code interval day} as seconds, and then drop them; and it
+     * would cut a string of bits to size.
+     */
+    static String readAs(Column column, String text) {
+        return heedsModifier(column)
+                ? "(SELECT v FROM json_to_record(json_build_object('v', " + text + "::text)) r(v " + column.baseType()
+                        + "))"
+                : "CAST(" + text + " AS " + column.baseType() + ")";
+    }
+
+    private static boolean heedsModifier(Column column) {
+        return column.type().kind() == FieldType.OTHER
+                && Stream.of("interval ", "bit(", "bit varying(").anyMatch(column.baseType()::startsWith);
+    }
+
+    @Override
+    public String placeholder(Column column) {
+        return heedsModifier(column) ? readAs(column, "?") : "?";
+    }
+
     /** A value goes as text of no stated type, which the server reads as the column's. */
     @Override
     public void bind(PreparedStatement statement, int position, Column column, @Nullable Object value)
@@ -300,7 +322,8 @@ public final class PostgresDialect implements Dialect {
                         session,
                         "SELECT set_config('default_statistics_target', '10', true); ANALYZE (SKIP_LOCKED) "
                                 + table.sql(this)
-                                + columns.stream().map(this::quote).collect(joining(", ", " (", ")"))));
+                                + columns.stream().map(this::quote).collect(joining(", ", " (", ")"))
+                                + "; SET LOCAL default_statistics_target = DEFAULT"));
     }
 
     @Override

@@ -40,11 +40,8 @@ record Probe(Session session, Target target, Map<String, String> collations) {
             Column column = target.columns().get(place);
             Vector vector = batch.vectors[target.slots().get(place)];
             arrays.add(Arrays.stream(rows).mapToObj(vector::text).toArray(String[]::new));
-            select.append(", CAST(u.c")
-                    .append(place)
-                    .append(" AS ")
-                    .append(column.baseType())
-                    .append(')')
+            select.append(", ")
+                    .append(PostgresDialect.readAs(column, "u.c" + place))
                     .append(collations.getOrDefault(column.name(), ""))
                     .append(" AS ")
                     .append(column.sql());

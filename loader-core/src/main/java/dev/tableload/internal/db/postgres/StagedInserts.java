@@ -9,6 +9,7 @@ import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,7 @@ final class StagedInserts {
         this.session = session;
         this.dialect = dialect;
         this.target = target;
-        this.staging = new Staging(session, encoder);
+        this.staging = new Staging(session, target, encoder);
     }
 
     boolean suits(Batch batch, int[] rows) {
@@ -42,25 +43,43 @@ final class StagedInserts {
     }
 
     void send(Batch batch, int[] rows, Written written) {
-        staging.fill(batch, rows, String::valueOf);
+        staging.with(batch, rows, String::valueOf, () -> {
+            for (int done = -1; done < rows[rows.length - 1]; ) {
+                done = insertAfter(done, written);
+            }
+        });
+        written.sent += rows.length;
+    }
+
+    /** Gives the last row that it got to. It stops early, so that slow triggers do not run into a statement's time-out. */
+    private int insertAfter(int done, Written written) {
         String loop = """
                 DECLARE tableload_row record; tableload_one bigint; tableload_all bigint := 0;
+                        tableload_done text; tableload_end timestamptz := clock_timestamp() + interval '250 ms';
                 BEGIN
-                  FOR tableload_row IN SELECT * FROM %s ORDER BY "#"::int LOOP
+                  FOR tableload_row IN SELECT * FROM %s WHERE label::int > %s ORDER BY label::int LOOP
                     %s%s;
                     GET DIAGNOSTICS tableload_one = ROW_COUNT;
                     tableload_all := tableload_all + least(tableload_one, 1);
+                    tableload_done := tableload_row.label;
+                    EXIT WHEN clock_timestamp() > tableload_end;
                   END LOOP;
-                  PERFORM set_config('tableload.inserted', tableload_all::text, true);
+                  PERFORM set_config('tableload.inserted', tableload_all::text, true),
+                          set_config('tableload.done', tableload_done, true);
                 END""".formatted(
-                        Staging.NAME,
+                        staging.name,
+                        done,
                         InsertWriter.head(dialect, target),
-                        target.columns().stream()
-                                .map(column -> "tableload_row." + column.sql())
+                        IntStream.range(0, target.columns().size())
+                                .mapToObj(place -> "tableload_row." + Staging.column(place))
                                 .collect(joining(", ", "(", ")")));
-        Sql.execute(session, "DO " + dialect.literal(loop) + "; DROP TABLE " + Staging.NAME);
-        written.inserted += Sql.list(session, "SELECT current_setting('tableload.inserted')", row -> row.getLong(1))
+        Sql.execute(session, "DO " + dialect.literal(loop));
+        int[] result = Sql.list(
+                        session,
+                        "SELECT current_setting('tableload.inserted'), current_setting('tableload.done')",
+                        row -> new int[] {row.getInt(1), row.getInt(2)})
                 .get(0);
-        written.sent += rows.length;
+        written.inserted += result[0];
+        return result[1];
     }
 }

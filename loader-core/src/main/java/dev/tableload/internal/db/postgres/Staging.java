@@ -5,43 +5,55 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Target;
 import dev.tableload.internal.read.Bytes;
+import dev.tableload.internal.text.Digest;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary table for some of a batch's rows, each with a text of the caller's in the column {@code "#"}. */
+/**
+ * A temporary table for some of a batch's rows, each with a text of the caller's in the column {@code label}. There is one
+ * for each list of types in a transaction, because every table that was ever made holds locks until the commit.
+ */
 final class Staging {
-    static final String NAME = "pg_temp.tableload_stage";
     private static final int WORTH_STAGING = 100;
 
+    final String name;
     private final Session session;
     private final CopyEncoder encoder;
+    private final String create;
     private @Nullable Boolean allowed;
 
-    Staging(Session session, CopyEncoder encoder) {
+    Staging(Session session, Target target, CopyEncoder encoder) {
         this.session = session;
         this.encoder = encoder;
+        String columns = IntStream.range(0, target.columns().size())
+                .mapToObj(place ->
+                        column(place) + " " + target.columns().get(place).baseType())
+                .collect(joining(", "));
+        this.name = "pg_temp.tableload_" + Digest.of(columns).replaceAll("\\W", "");
+        this.create = "CREATE TEMP TABLE IF NOT EXISTS " + name + " (label text, " + columns + ") ON COMMIT DROP";
     }
 
-    /** Whether there are enough rows for it to pay, and the user may have one. */
+    /** The target's own names will not do: a view may have one that no table can. */
+    static String column(int place) {
+        return "c" + place;
+    }
+
+    /** Whether there are enough rows for it to pay, and the user may have such a table. */
     boolean suits(int[] rows) {
         if (rows.length >= WORTH_STAGING && allowed == null) {
-            allowed = Sql.exists(session, "SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')");
+            allowed = Sql.attempt(session, () -> Sql.execute(session, create));
         }
         return rows.length >= WORTH_STAGING && Boolean.TRUE.equals(allowed);
     }
 
-    /** Creates and fills it. A rollback drops it; so must the caller, before the next. */
-    void fill(Batch batch, int[] rows, IntFunction<String> labels) {
-        Batch.Encoding encoding = encoder.encoded(batch);
-        Sql.execute(
-                session,
-                "CREATE TEMP TABLE " + NAME
-                        + encoder.columns(encoding).stream()
-                                .map(column -> column.sql() + " " + column.baseType())
-                                .collect(joining(", ", " (\"#\" text, ", ") ON COMMIT DROP")));
-        CopyFormat format = encoder.format(encoding);
-        CopyStream stream = new CopyStream(session, NAME, format);
+    /** Holds the rows while {@code work} runs. After a failure, the caller's rollback empties it. */
+    void with(Batch batch, int[] rows, IntFunction<String> labels, Runnable work) {
+        Sql.execute(session, create);
+        CopyFormat format = encoder.format(encoder.encoded(batch));
+        CopyStream stream = new CopyStream(session, name, format);
         try {
             Bytes line = new Bytes();
             for (int row : rows) {
@@ -53,5 +65,9 @@ final class Staging {
         } finally {
             stream.cancel();
         }
+        work.run();
+        // Each TRUNCATE leaves dead rows in the catalog, which slow the next; so it waits until there is much to free.
+        boolean large = Sql.exists(session, "SELECT 1 WHERE pg_relation_size(?::regclass) > 1 << 18", name);
+        Sql.execute(session, (large ? "TRUNCATE " : "DELETE FROM ") + name);
     }
 }

@@ -1,0 +1,140 @@
+package dev.tableload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tableload.report.Counts;
+import dev.tableload.report.LoadListener;
+import dev.tableload.row.Reject;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.WriteMethod;
+import dev.tableload.testing.Vendor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** PostgreSQL gets rows by binary COPY, text COPY, a staging table or batches. No result may show which it was. */
+class WritePathsTest extends OnDatabase {
+    @Override
+    Vendor vendor() {
+        return Vendor.POSTGRESQL;
+    }
+
+    private void afterEachRow(String statement) {
+        db.run(
+                "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN " + statement
+                        + "; RETURN NULL; END $$",
+                "CREATE TRIGGER f AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COPY,2,false", "INSERT,2,false", "COPY,2,true", "COPY,200,true"})
+    void aTypesModifierDecidesHowItsTextIsRead(WriteMethod method, int rows, boolean trigger) {
+        sql("CREATE TABLE t (id int PRIMARY KEY, d interval day, hs interval hour[], m interval minute to second)");
+        if (trigger) {
+            afterEachRow("NULL");
+        }
+        load(csv("t", lines("id,d,hs,m", rows, i -> i + ",3,{4},5:06")).method(method));
+        assertThat(db.rows("SELECT DISTINCT d, hs, m FROM t")).containsExactly("3 days|{04:00:00}|00:05:06");
+        load(csv("t", lines("id,d,hs,m", rows, i -> i + ",7,{8},"))
+                .method(method)
+                .mode(Mode.UPSERT));
+        assertThat(db.rows("SELECT DISTINCT d, hs, m FROM t")).containsExactly("7 days|{08:00:00}|~");
+    }
+
+    @Test
+    void keysAndChangesAreJudgedByTheValueThatWouldBeStored() {
+        sql("CREATE TABLE t (d interval day PRIMARY KEY CHECK (d > '0'), flags bit(3))");
+        load(csv("t", "d,flags\n1,101\n1,\n2,101\n"));
+        load(csv("t", "d,flags\n1,1010\n2,111\n").mode(Mode.UPSERT));
+        assertThat(table("t")).containsExactly("1 day|101", "2 days|111");
+        assertThat(rejects()).containsExactly("3|duplicate", "2|invalid");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COPY,int", "COPY,point", "INSERT,int"})
+    void theFirstAndLastHoursOfTheCalendarLoadInAnyZone(WriteMethod method, String other) {
+        sql("CREATE TABLE t (at timestamptz, other " + other + ")");
+        load(csv("t", "at,other\n9999-12-31 23:59:59-05,\n0001-01-01 00:00:00+01,\n")
+                .method(method));
+        assertThat(db.rows("SELECT at::text FROM t ORDER BY t.at"))
+                .containsExactly("0001-12-31 23:00:00+00 BC", "10000-01-01 04:59:59+00");
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = Mode.class,
+            names = {"APPEND", "UPSERT"})
+    void locksDoNotPileUpBatchByBatch(Mode mode) {
+        sql("CREATE TABLE t (id int PRIMARY KEY, v text)");
+        afterEachRow("NULL");
+        if (mode == Mode.UPSERT) {
+            sql("DROP TRIGGER f ON t; INSERT INTO t SELECT generate_series(1, 4000)");
+        }
+        List<Integer> locks = new ArrayList<>();
+        loader.load(
+                csv("t", lines("id,v", 4000, i -> i + ",new"))
+                        .mode(mode)
+                        .batchRows(100)
+                        .build(),
+                afterEachBatch(
+                        () -> locks.add(
+                                Integer.valueOf(
+                                        db.value(
+                                                "SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database()")))));
+        assertThat(db.value("SELECT count(*) FROM t WHERE v = 'new'")).isEqualTo("4000");
+        assertThat(locks.get(39)).isLessThan(locks.get(2) + 20);
+    }
+
+    @Test
+    void anyColumnNameCanBeStaged() {
+        sql("CREATE TABLE t (a int, b int, c text); CREATE VIEW v AS SELECT a xmin, b \"#\", c label FROM t");
+        load(csv("v", lines("xmin,#,label", 200, i -> "1,2,x")));
+        assertThat(db.rows("SELECT *, count(*) FROM t GROUP BY a, b, c")).containsExactly("1|2|x|200");
+    }
+
+    @Test
+    void aRoleThatMayNotNameAColumnsTypeStillLoads() {
+        sql("CREATE SCHEMA hidden; CREATE TYPE hidden.mood AS ENUM ('ok'); CREATE TABLE t (id int, m hidden.mood); "
+                + "DROP ROLE IF EXISTS stager; CREATE ROLE stager LOGIN PASSWORD 'pw'; "
+                + "CREATE SCHEMA tableload AUTHORIZATION stager; GRANT ALL ON t TO stager");
+        afterEachRow("NULL");
+        try (Loader limited = Loader.connect(db.as("stager", "pw").url(), Map.of())) {
+            limited.load(csv("t", lines("id,m", 200, i -> i + ",ok")).build());
+        }
+        assertThat(db.value("SELECT count(*) FROM t")).isEqualTo("200");
+    }
+
+    @Test
+    void slowTriggersAreSpreadOverShortStatements() {
+        sql("CREATE TABLE t (id int); CREATE TABLE seen (id int, n serial, statement timestamptz)");
+        afterEachRow("PERFORM pg_sleep(0.004); INSERT INTO seen VALUES (NEW.id, DEFAULT, statement_timestamp())");
+        assertThat(load(csv("t", lines("id", 200, String::valueOf))).counts()).isEqualTo(new Counts(200, 200, 0, 0, 0));
+        assertThat(db.value("SELECT count(*) FILTER (WHERE id = n), count(DISTINCT statement) > 2 FROM seen"))
+                .isEqualTo("200|true");
+    }
+
+    @Test
+    void aKeyThatAnotherSessionHasDeletedIsFree() {
+        sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (400)");
+        loader.load(
+                csv("t", lines("id", 500, String::valueOf)).batchRows(100).build(),
+                afterEachBatch(() -> sql("DELETE FROM t WHERE id = 400")));
+        assertThat(rejects()).containsExactly("2|duplicate");
+    }
+
+    private static LoadListener afterEachBatch(Runnable action) {
+        return new LoadListener() {
+            @Override
+            public void setAside(Reject reject) {}
+
+            @Override
+            public void progress(String table, Counts counts, double done) {
+                action.run();
+            }
+        };
+    }
+}

@@ -118,6 +118,48 @@ class WritePathsTest extends OnDatabase {
     }
 
     @Test
+    void triggersThatLeaveTheirTableAloneAreServedByCopy() {
+        sql(
+                "CREATE TABLE p (id int PRIMARY KEY); INSERT INTO p VALUES (1); "
+                        + "CREATE TABLE t (id int PRIMARY KEY, p int REFERENCES p); CREATE TABLE seen (id int CHECK (id <> 450), n serial, query text)");
+        afterEachRow("INSERT INTO seen VALUES (NEW.id, DEFAULT, left(current_query(), 4))");
+        load(csv("t", lines("id,p", 1000, i -> i + (i == 650 ? ",2" : ",1"))).batchRows(200));
+        assertThat(rejects()).containsExactly("451|check", "651|foreign_key");
+        assertThat(db.rows("SELECT id FROM seen ORDER BY n")).isEqualTo(db.rows("SELECT id FROM t ORDER BY id"));
+        assertThat(db.rows("SELECT DISTINCT query FROM seen WHERE id > 800")).containsExactly("COPY");
+    }
+
+    /** Each would give another result under COPY; those that look do so only once COPY is in use. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    IF NEW.id = 450 THEN INSERT INTO seen SELECT count(*) FROM t; END IF #
+    IF NEW.id = 450 THEN INSERT INTO seen SELECT count(*) FROM t WHERE id = 451; END IF #
+    IF NEW.id = 450 THEN UPDATE t SET v = 1 WHERE id > 400; END IF #
+    IF NEW.id = 450 THEN INSERT INTO t VALUES (451, 7) ON CONFLICT DO NOTHING; END IF #
+    IF NEW.id = 450 THEN BEGIN INSERT INTO t VALUES (451, 7); EXCEPTION WHEN others THEN END; END IF #
+    IF NEW.id = 450 AND EXISTS (SELECT FROM t WHERE id = 451) THEN RAISE USING ERRCODE = 'disk_full'; END IF #
+    INSERT INTO seen VALUES (currval('numbers')) # CREATE SEQUENCE numbers; ALTER TABLE t ALTER v SET DEFAULT nextval('numbers')
+    INSERT INTO seen VALUES (NEW.v) # ALTER TABLE t ALTER v SET DEFAULT so_far()
+    INSERT INTO seen VALUES (NEW.id) # ALTER TABLE t ADD CHECK (so_far() < 450)
+    INSERT INTO seen VALUES (NEW.v) # CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION stamp()
+    """)
+    void triggersThatCouldTellSeeSingleInserts(String trigger, String more) {
+        List<List<String>> results = new ArrayList<>();
+        for (WriteMethod method : WriteMethod.values()) {
+            db.run(
+                    "DROP SCHEMA public CASCADE; CREATE SCHEMA public",
+                    "CREATE TABLE t (id int PRIMARY KEY, v int); CREATE TABLE seen (n bigint)",
+                    "CREATE FUNCTION so_far() RETURNS int LANGUAGE sql AS 'SELECT count(*) FROM seen'",
+                    "CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.v := so_far(); RETURN NEW; END'",
+                    more == null ? "" : more);
+            afterEachRow(trigger);
+            load(csv("t", lines("id", 600, String::valueOf)).batchRows(200).method(method));
+            results.add(db.rows("SELECT * FROM t UNION ALL SELECT 0, n FROM seen ORDER BY 1, 2"));
+        }
+        assertThat(results.get(0)).hasSizeGreaterThan(400).isEqualTo(results.get(1));
+    }
+
+    @Test
     void aKeyThatAnotherSessionHasDeletedIsFree() {
         sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (400)");
         loader.load(

@@ -82,7 +82,7 @@ public final class Isolator {
             @Nullable Rebuild dropped,
             long windowBytes,
             Outcome outcome) {
-        this.savepoint = new Savepoint(session, dialect);
+        this.savepoint = new Savepoint(session, dialect, "tableload");
         this.dialect = dialect;
         this.target = target;
         this.writer =

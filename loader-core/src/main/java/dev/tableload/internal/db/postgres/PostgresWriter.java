@@ -37,6 +37,7 @@ final class PostgresWriter implements RowWriter {
     private final CopyEncoder encoder;
     private Batch.@Nullable Encoding streamed;
     private @Nullable CopyStream stream;
+    private @Nullable TriggerWatch watch;
 
     PostgresWriter(Session session, Dialect dialect, Target target, boolean mayCopy, Spelling spelling) {
         this.copies = mayCopy && !target.table().is(Table.Trait.NO_COPY);
@@ -51,9 +52,9 @@ final class PostgresWriter implements RowWriter {
 
     @Override
     public void prepare(Batch batch) {
-        List<Integer> leftOut = batch.needsDefaults ? alwaysDefault(batch) : List.of();
+        List<Integer> leftOut = batch.needsDefaults && copies ? alwaysDefault(batch) : List.of();
         // Otherwise the defaults are fetched first, and the rows encoded then.
-        if (copies && (!batch.needsDefaults || !leftOut.isEmpty())) {
+        if ((copies || staged != null) && (!batch.needsDefaults || !leftOut.isEmpty())) {
             encoder.encode(batch, leftOut);
         }
     }
@@ -148,14 +149,30 @@ final class PostgresWriter implements RowWriter {
     @Override
     public void send(Batch batch, int[] rows, Written written) {
         if (staged != null && staged.suits(batch, rows)) {
-            staged.send(batch, rows, written);
-            return;
-        }
-        if (needInserts(batch, rows)) {
+            watch = watch == null ? new TriggerWatch(session, dialect, target) : watch;
+            watch.send(
+                    rows,
+                    written,
+                    (some, counts) -> staged.send(batch, some, counts),
+                    (some, counts) -> copyWhole(batch, some, counts));
+        } else if (needInserts(batch, rows)) {
             finish(written);
             inserts.send(batch, rows, written);
-            return;
+        } else {
+            copy(batch, rows, written);
         }
+    }
+
+    private void copyWhole(Batch batch, int[] rows, Written written) {
+        try {
+            copy(batch, rows, written);
+            finish(written);
+        } finally {
+            abort();
+        }
+    }
+
+    private void copy(Batch batch, int[] rows, Written written) {
         CopyStream open = streamFor(encoder.encoded(batch), written);
         int[] offsets = batch.offsets;
         for (int i = 0; i < rows.length; ) {

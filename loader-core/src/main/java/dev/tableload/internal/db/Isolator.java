@@ -14,19 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes batches so that the result is that of writing their rows one at a time, setting each failure aside.
  *
  * <p>Clean batches share one statement and one savepoint, and more of them do as long as all goes well. After a failure
- * each batch is screened first, where the database allows it. What fails even so is bisected, which works on any table.
+ * each batch is screened first, where the database allows it. What fails even so is bisected.
  */
 public final class Isolator {
 
     private static final int CLEAN_BATCHES_TO_TRUST = 8;
-    private static final int SMALL_CIRCLE = 100;
 
     /** Receives batches in order, once the fate of all their rows is known. */
     public interface Outcome {
@@ -57,6 +55,7 @@ public final class Isolator {
     private final boolean mustScreen;
     private final Outcome outcome;
     private final Window window;
+    private final Bisection bisection;
     private @Nullable Screen screen;
     private Runnable meanwhile = () -> {};
     /** A batch whose fate is known, and which is handed on while the server is busy with the next. */
@@ -71,7 +70,6 @@ public final class Isolator {
 
     private volatile int distrust;
     private int trustAfter = CLEAN_BATCHES_TO_TRUST;
-    private int stride = Integer.MAX_VALUE;
 
     /** {@code windowBytes} bounds the memory of batches that share a savepoint. */
     public Isolator(
@@ -92,6 +90,7 @@ public final class Isolator {
                 : dropped != null ? dropped.screen(target) : dialect.screen(session, target);
         this.mustScreen = dropped != null && dropped.needsScreening();
         this.window = new Window(windowBytes);
+        this.bisection = new Bisection(target, this::attempt, this::mayWait);
         this.outcome = outcome;
         this.parentsMayFollow = !target.table().selfReferences().isEmpty();
     }
@@ -217,33 +216,8 @@ public final class Isolator {
     public void addCircle(Batch batch) {
         flush();
         writer.complete(batch, batch.liveRows());
-        if (attempt(batch, batch.liveRows(), true) != null) {
-            int[] left = batch.liveRows();
-            left = left.length > SMALL_CIRCLE ? left : gather(batch, left);
-            // Some may still land alone, and then be the parent that another waits for.
-            for (int before = -1, pass = 0; left.length != before && pass < 20; pass++) {
-                before = left.length;
-                left = Rows.where(left, row -> attempt(batch, new int[] {row}, false) != null);
-            }
-            bisect(batch, left);
-        }
+        bisection.writeCircle(batch);
         settle(batch);
-    }
-
-    /** Adds a circle's rows one by one, refusing those with a fault of their own. Gives those still without a parent. */
-    private int[] gather(Batch batch, int[] rows) {
-        int[] open = {};
-        for (int row : rows) {
-            int[] more =
-                    IntStream.concat(Arrays.stream(open), IntStream.of(row)).toArray();
-            Refusal refusal = attempt(batch, more, true);
-            if (refusal == null || refusal.code() == Code.FOREIGN_KEY) {
-                open = refusal == null ? new int[0] : more;
-            } else {
-                batch.reject(row, refusal.problem(target, batch, row));
-            }
-        }
-        return open;
     }
 
     private void writeCarefully(Batch batch) {
@@ -274,10 +248,10 @@ public final class Isolator {
                 }
             }
             if (!landed) {
-                stop = bisect(batch, batch.liveRows());
+                stop = bisection.write(batch, batch.liveRows(), screen != null);
             }
         } else {
-            stop = bisect(batch, rows);
+            stop = bisection.write(batch, rows, screen != null);
         }
         distrust = batch.setAside > faults ? trustAfter : Math.max(0, distrust - 1);
         waiting = stop >= 0;
@@ -317,33 +291,6 @@ public final class Isolator {
             savepoint.rollBack();
             return List.of();
         }
-    }
-
-    /**
-     * Halves the stride after a failure and doubles it after two successes, so the cost follows the number of bad rows:
-     * about three statements for each halving, and at worst two for each row. Gives a row that must wait, or -1.
-     */
-    private int bisect(Batch batch, int[] rows) {
-        boolean succeeded = true;
-        for (int at = 0; at < rows.length; ) {
-            int size =
-                    Math.min(screen == null ? stride : at == 0 && succeeded ? rows.length : stride, rows.length - at);
-            Refusal refusal = attempt(batch, Arrays.copyOfRange(rows, at, at + size), false);
-            if (refusal == null) {
-                at += size;
-                stride = succeeded ? (int) Math.min(2L * stride, Integer.MAX_VALUE) : Math.max(1, size / 2);
-            } else if (size > 1) {
-                stride = size / 2;
-            } else if (mayWait(refusal)) {
-                return rows[at];
-            } else {
-                batch.reject(rows[at], refusal.problem(target, batch, rows[at]));
-                stride = 1;
-                at++;
-            }
-            succeeded = refusal == null || size == 1;
-        }
-        return -1;
     }
 
     private boolean mayWait(Refusal refusal) {

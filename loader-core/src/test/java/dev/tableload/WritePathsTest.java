@@ -160,6 +160,63 @@ class WritePathsTest extends OnDatabase {
     }
 
     @Test
+    void triggersOfPartitionsRunInFileOrder() {
+        sql("CREATE TABLE t (id int) PARTITION BY HASH (id); CREATE TABLE seen (id int, n serial); "
+                + "CREATE TABLE t0 PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 0); "
+                + "CREATE TABLE t1 PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 1)");
+        afterEachRow("INSERT INTO seen VALUES (NEW.id)");
+        load(csv("t", lines("id", 600, String::valueOf)).batchRows(200));
+        assertThat(db.value("SELECT count(*) FROM seen WHERE id = n")).isEqualTo("600");
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = Mode.class,
+            names = {"SKIP", "UPSERT"})
+    void aKeyThatAnEarlierRowsTriggerHasDeletedIsNew(Mode mode) {
+        sql("CREATE TABLE t (id int PRIMARY KEY, replaces int, v text); INSERT INTO t VALUES (1, NULL, 'old')");
+        afterEachRow("DELETE FROM t WHERE id = NEW.replaces");
+        assertThat(load(csv("t", "id,replaces,v\n2,1,x\n1,,new\n").mode(mode)).counts())
+                .isEqualTo(new Counts(2, 2, 0, 0, 0));
+        assertThat(table("t")).containsExactly("1|~|new", "2|1|x");
+    }
+
+    @ParameterizedTest
+    @EnumSource(WriteMethod.class)
+    void aTriggerGetsItsOwnRowsNumberFromTheSequence(WriteMethod method) {
+        sql("CREATE TABLE t (id serial, v int); CREATE TABLE seen (id int, v int)");
+        afterEachRow("INSERT INTO seen VALUES (currval('t_id_seq'), NEW.v)");
+        load(csv("t", "id,v\n,7\n,8\n").method(method));
+        assertThat(table("seen")).containsExactly("1|7", "2|8");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2", "200"})
+    void anUpsertSeesEveryChange(int rows) {
+        sql("CREATE EXTENSION citext; CREATE DOMAIN code AS varchar(3); CREATE TYPE mood AS ENUM ('ok', ' ok'); "
+                + "CREATE TABLE t (id int PRIMARY KEY, codes code[], padded bpchar, folded citext, m mood)");
+        List<String> values = new ArrayList<>(List.of("{a}", "a ", "a", "ok"));
+        for (String change : List.of("0{a}", "0{b}", "1a", "2A", "2 A", "3 ok")) {
+            values.set(change.charAt(0) - '0', change.substring(1));
+            load(csv("t", lines("id,codes,padded,folded,m", rows, i -> i + ",\"" + String.join("\",\"", values) + "\""))
+                    .mode(Mode.UPSERT));
+            assertThat(db.rows("SELECT DISTINCT codes, padded, folded, m FROM t"))
+                    .containsExactly(String.join("|", values));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(WriteMethod.class)
+    void aValueThatItsTypeCallsASyntaxErrorIsOnlyRejected(WriteMethod method) {
+        sql("CREATE EXTENSION hstore; CREATE TABLE t (path jsonpath, words tsquery, relation regclass, pairs hstore)");
+        load(csv("t", "path,words,relation,pairs\n$.[,,,\n,a &,,\n,,nowhere,\n,,,a=\n$.a,a,t,a=>1\n")
+                .method(method));
+        assertThat(rejects()).containsExactly("2|invalid", "3|invalid", "4|invalid", "5|invalid");
+        afterEachRow("PERFORM FROM nowhere");
+        assertRefused(csv("t", "words,path\nb,\n").method(method), "nowhere", "Nothing was written");
+    }
+
+    @Test
     void aKeyThatAnotherSessionHasDeletedIsFree() {
         sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (400)");
         loader.load(

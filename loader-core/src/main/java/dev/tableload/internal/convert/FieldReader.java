@@ -85,11 +85,15 @@ public final class FieldReader {
         if (isJson && Cell.is(cell, Cell.JSON_STRING)) {
             return typed.put(Json.write(Converter.string(text, from, to)), out, row);
         }
-        // Spaces mean something only in text, so other types lose them inside quotes too.
-        while (!isText && from < to && text[from] == ' ') {
+        // Spaces mean something only in text and in a label that has them, so other values lose them inside quotes too.
+        boolean trims = !isText
+                && from < to
+                && (text[from] == ' ' || text[to - 1] == ' ')
+                && (out.kind != FieldType.ENUM || local.parse(text, from, to, out, row) != null);
+        while (trims && from < to && text[from] == ' ') {
             from++;
         }
-        while (!isText && from < to && text[to - 1] == ' ') {
+        while (trims && from < to && text[to - 1] == ' ') {
             to--;
         }
         if (from == to ? !(keepsEmpty && Cell.is(cell, Cell.QUOTED)) : isNullMarker(text, from, to)) {

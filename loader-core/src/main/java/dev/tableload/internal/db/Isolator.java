@@ -359,7 +359,9 @@ public final class Isolator {
     private Refusal undoAttempt(RuntimeException error) {
         writer.abort();
         SQLException cause = error instanceof LoadException ? null : Sql.cause(error);
-        Refusal refusal = cause == null ? null : dialect.refusal(cause, target.table());
+        Refusal refusal = error instanceof KeyedWriter.TooMany
+                ? new Refusal(Code.DATABASE, null, null, "a trigger has deleted another row's key")
+                : cause == null ? null : dialect.refusal(cause, target.table());
         if (refusal == null) {
             throw error;
         }

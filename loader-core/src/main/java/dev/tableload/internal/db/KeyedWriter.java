@@ -10,6 +10,11 @@ import java.util.Map;
 
 /** Skip and upsert: inserts the rows whose key is new, and skips or updates the others, as if one at a time. */
 final class KeyedWriter implements RowWriter {
+    /** What was written for several rows may differ from writing them one at a time; it must be undone, and fewer tried. */
+    static final class TooMany extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
     private final RowWriter inserter;
     private final KeyedRows stored;
     private final Target target;
@@ -67,6 +72,7 @@ final class KeyedWriter implements RowWriter {
 
     private void send(Batch batch, int[] rows, int[] keyed, int[] firsts, Written written) {
         BitSet existing = stored.existing(batch, keyed);
+        int[] present = Rows.where(keyed, existing::get);
         // A key's later rows find the one that its first inserts, unless that lacks a value.
         Vector[] vectors = target.vectors(batch);
         BitSet claimed = new BitSet();
@@ -99,6 +105,12 @@ final class KeyedWriter implements RowWriter {
                 change(batch, found, written, false);
             }
             change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] != row), written, false);
+        }
+        // A trigger may have deleted a row between its look-up and its turn.
+        if (rows.length > 1
+                && target.table().is(Table.Trait.REWRITES_ROWS)
+                && stored.existing(batch, present).cardinality() < present.length) {
+            throw new TooMany();
         }
     }
 

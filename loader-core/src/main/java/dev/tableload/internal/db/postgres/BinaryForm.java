@@ -51,10 +51,10 @@ enum BinaryForm {
             case UUID -> UUID;
             case BIG_DECIMAL, BIG_INTEGER -> NUMERIC;
             case OTHER ->
-                switch (column.baseType().replaceFirst(".*\\.(?=citext$)", "")) {
+                switch (column.baseType()) {
                     case "inet" -> INET;
                     case "interval" -> INTERVAL;
-                    case "citext" -> BYTES;
+
                     default -> null;
                 };
             default ->

@@ -44,12 +44,12 @@ record PostgresCatalog(Session session, Dialect dialect) {
       FROM step s JOIN pg_type t ON t.oid = s.type
       WHERE t.typtype = 'd' OR (s.element IS NULL AND t.typinput = 'array_in'::regproc))
     SELECT DISTINCT ON (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) AS declared, a.atttypid >= 16384 AS named,
-           format_type(coalesce(s.array_type, s.type), s.modifier) AS base, s.modifier, s.element,
-           CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text ELSE '' END AS type,
+           format_type(coalesce(s.array_type, s.type), CASE WHEN s.element <> s.type THEN -1 ELSE s.modifier END) AS base, s.modifier, s.element,
+           CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typname = 'citext' THEN 'text' WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text ELSE '' END AS type,
            CASE WHEN t.typtype = 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels,
            a.attnotnull OR s.required AS required, a.attidentity, a.attgenerated <> '' AS generated,
            coalesce(pg_get_expr(d.adbin, d.adrelid), s.domain_default) AS expression, q.sequence::regclass::text AS sequence,
-           coalesce((SELECT collisdeterministic FROM pg_collation WHERE oid = a.attcollation), true) AS deterministic,
+           coalesce((SELECT collisdeterministic FROM pg_collation WHERE oid = a.attcollation), true) AND t.typname <> 'citext' AS deterministic,
            has_column_privilege(a.attrelid, a.attnum, 'INSERT') AS may_insert,
            CASE WHEN q.sequence IS NOT NULL THEN has_sequence_privilege(q.sequence, 'USAGE, UPDATE') ELSE d.oid IS NOT NULL END
              AND CASE WHEN d.oid IS NULL THEN true ELSE NOT EXISTS (%s WHERE f.prolang NOT IN (12, 13)) END AS callable

@@ -214,10 +214,13 @@ public final class PostgresDialect implements Dialect {
         boolean exact = column.is(Column.Trait.BYTEWISE)
                 || (column.type().kind() == FieldType.BIG_DECIMAL
                         && column.type().bounded());
+        // A cast to text would drop the spaces at the end of a character(n).
+        String text =
+                (column.type().kind() == FieldType.CHAR ? "textin(bpcharout(%s))" : "%s::text") + " COLLATE \"C\"";
         return exact
                 ? stored + " IS DISTINCT FROM " + value
-                : stored + "::text COLLATE \"C\" IS DISTINCT FROM CAST(" + value + " AS " + column.baseType()
-                        + ")::text COLLATE \"C\"";
+                : text.formatted(stored) + " IS DISTINCT FROM "
+                        + text.formatted("CAST(" + value + " AS " + column.baseType() + ")");
     }
 
     @Override

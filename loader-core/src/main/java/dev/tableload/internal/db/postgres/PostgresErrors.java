@@ -8,12 +8,17 @@ import dev.tableload.internal.db.Table;
 import dev.tableload.row.Code;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Reads the server's errors by their fields, because their text is translated. */
 final class PostgresErrors {
+    /** The context of an error in reading a value: COPY's line and column, or a statement's parameter. */
+    private static final Pattern READING_VALUE =
+            Pattern.compile("COPY [^\n]*, \\S+ \\d+, (?s:.*)|[^\n(]*\\$\\d+[^\n]*");
+
     private PostgresErrors() {}
 
     private static @Nullable ServerErrorMessage fields(SQLException error) {
@@ -32,8 +37,7 @@ final class PostgresErrors {
 
     static @Nullable Refusal refusal(SQLException error, Table table) {
         ServerErrorMessage fields = fields(error);
-        Code code =
-                fields == null ? null : code(String.valueOf(fields.getSQLState()), String.valueOf(fields.getRoutine()));
+        Code code = fields == null ? null : code(fields);
         if (fields == null || code == null) {
             return null;
         }
@@ -63,7 +67,14 @@ final class PostgresErrors {
                 message(error) + (detail.isEmpty() || detail.startsWith("Failing row") ? "" : ": " + detail));
     }
 
-    private static @Nullable Code code(String state, String routine) {
+    private static @Nullable Code code(ServerErrorMessage fields) {
+        String state = String.valueOf(fields.getSQLState());
+        String routine = String.valueOf(fields.getRoutine());
+        // Many types, such as tsvector, report a bad value as if the statement or the server were at fault.
+        if (state.matches("42(?!501)...|3F000|XX000")
+                && READING_VALUE.matcher(String.valueOf(fields.getWhere())).matches()) {
+            return Code.INVALID;
+        }
         // A row-level security policy refuses a row with the same state as a missing privilege.
         if (routine.equals("ExecWithCheckOptions")) {
             return Code.CHECK;

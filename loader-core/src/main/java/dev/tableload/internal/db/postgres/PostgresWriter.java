@@ -96,7 +96,9 @@ final class PostgresWriter implements RowWriter {
             Vector vector = vectors[place];
             Column column = target.columns().get(place);
             int[] waiting = waiting(vector, rows);
-            if (waiting.length > 0 && column.is(Column.Trait.CALLABLE_DEFAULT)) {
+            // A trigger may ask the sequence for its own row's number.
+            boolean inTurn = column.drawsFromSequence() && target.table().is(Table.Trait.REWRITES_ROWS);
+            if (waiting.length > 0 && column.is(Column.Trait.CALLABLE_DEFAULT) && !inTurn) {
                 Sql.attempt(session, () -> fetchDefaults(column, vector, waiting));
                 batch.encoding = null;
             }

@@ -15,25 +15,27 @@ import java.util.function.BiConsumer;
  * did; that COPY is then undone, and rows go one at a time from there on.
  */
 final class TriggerWatch {
-    /** Whether nothing runs as a row is stored that could notice what the earlier rows' triggers have yet to do. */
+    /**
+     * Whether nothing runs as a row is stored that could notice what the earlier rows' triggers have yet to do. Partitions
+     * rule it out too: COPY gathers the rows of each, and so runs their triggers in another order.
+     */
     private static final String SUITED = """
-    WITH tree AS (SELECT ?::regclass::oid AS id UNION SELECT relid FROM pg_partition_tree(?::regclass)),
-    code AS (SELECT 'pg_attrdef'::regclass AS class, oid, 0::oid AS own FROM pg_attrdef WHERE adrelid IN (TABLE tree)
-             UNION ALL SELECT 'pg_constraint'::regclass, oid, 0 FROM pg_constraint WHERE conrelid IN (TABLE tree) OR contypid <> 0
-             UNION ALL SELECT 'pg_type'::regclass, oid, 0 FROM pg_type WHERE typdefaultbin IS NOT NULL
-             UNION ALL SELECT 'pg_trigger'::regclass, oid, tgfoid FROM pg_trigger WHERE tgrelid IN (TABLE tree))
-    SELECT 1 WHERE current_setting('track_counts')::bool AND current_setting('parallel_leader_participation')::bool
-      AND NOT EXISTS (SELECT FROM pg_class WHERE oid IN (TABLE tree) AND (relkind NOT IN ('r', 'p') OR relhasrules OR row_security_active(oid)))
-      AND NOT EXISTS (SELECT FROM pg_trigger JOIN pg_proc f ON f.oid = tgfoid WHERE tgrelid IN (TABLE tree) AND tgtype & 4 <> 0
+    SELECT 1 FROM pg_class c
+    WHERE c.oid = ?::regclass AND relkind = 'r' AND NOT relhasrules AND NOT row_security_active(c.oid)
+      AND current_setting('track_counts')::bool AND current_setting('parallel_leader_participation')::bool
+      AND NOT EXISTS (SELECT FROM pg_trigger JOIN pg_proc f ON f.oid = tgfoid WHERE tgrelid = c.oid AND tgtype & 4 <> 0
                       AND (tgtype & 3 <> 1 OR tgnewtable IS NOT NULL OR f.provolatile <> 'v'))
-      AND NOT EXISTS (SELECT FROM code JOIN pg_depend ON classid = class AND objid = code.oid
-                      WHERE refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass) AND refobjid <> own)""";
+      AND NOT EXISTS (SELECT FROM pg_depend JOIN (
+            SELECT 'pg_attrdef'::regclass, oid, 0::oid FROM pg_attrdef WHERE adrelid = c.oid
+            UNION ALL SELECT 'pg_constraint'::regclass, oid, 0 FROM pg_constraint WHERE conrelid = c.oid OR contypid <> 0
+            UNION ALL SELECT 'pg_type'::regclass, oid, 0 FROM pg_type WHERE typdefaultbin IS NOT NULL
+            UNION ALL SELECT 'pg_trigger'::regclass, oid, tgfoid FROM pg_trigger WHERE tgrelid = c.oid) code(class, id, own)
+          ON classid = class AND objid = id WHERE refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass) AND refobjid <> own)""";
 
     private static final String COUNTS = """
-    WITH tree AS (SELECT ?::regclass::oid AS id UNION SELECT relid FROM pg_partition_tree(?::regclass))
     SELECT sum(pg_stat_get_xact_tuples_inserted(id)),
            sum(pg_stat_get_xact_numscans(id) + pg_stat_get_xact_tuples_updated(id) + pg_stat_get_xact_tuples_deleted(id))
-    FROM (TABLE tree UNION ALL SELECT indexrelid FROM pg_index WHERE indrelid IN (TABLE tree)) r""";
+    FROM (SELECT ?::regclass::oid UNION ALL SELECT indexrelid FROM pg_index WHERE indrelid = ?::regclass) r(id)""";
 
     private record Counts(long inserted, long touched) {}
 
@@ -52,7 +54,7 @@ final class TriggerWatch {
         this.hopeful = target.table().columns().stream()
                         .noneMatch(column ->
                                 column.drawsFromSequence() && !target.columns().contains(column))
-                && Sql.exists(session, SUITED, table, table);
+                && Sql.exists(session, SUITED, table);
     }
 
     /** Writes rows in one way or the other. Both must leave no statement open. */

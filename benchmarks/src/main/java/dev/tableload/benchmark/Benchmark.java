@@ -56,7 +56,7 @@ public final class Benchmark implements Callable<Integer> {
             new ShapeRaces(track).addTo(races);
             new WideRaces(track).addTo(races);
             new OrderRaces(track).withLedger(track.postgres);
-            track.tableload(track.postgres, List.of("--version"));
+            new OrderRaces(track).warmUp();
             System.out.println("PostgreSQL " + track.postgres.value("SHOW server_version") + ", Java "
                     + Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores\n");
             System.out.println(

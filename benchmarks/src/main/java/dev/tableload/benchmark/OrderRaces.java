@@ -104,6 +104,11 @@ record OrderRaces(Track track) {
         }
     }
 
+    /** A new server has yet to make its log files, which would count against whoever goes first. */
+    void warmUp() throws Exception {
+        againstCopy(0, "orders").run(1, 0);
+    }
+
     private Race cleanOrders() {
         Goal goal = track.goal("orders");
         List<Race.Contender> all =

@@ -72,7 +72,10 @@ final class KeyedWriter implements RowWriter {
 
     private void send(Batch batch, int[] rows, int[] keyed, int[] firsts, Written written) {
         BitSet existing = stored.existing(batch, keyed);
-        int[] present = Rows.where(keyed, existing::get);
+        // A trigger may delete a row between its look-up and its turn, so these are looked up again afterwards.
+        int[] atRisk = rows.length > 1 && target.table().is(Table.Trait.REWRITES_ROWS)
+                ? Rows.where(keyed, existing::get)
+                : new int[0];
         // A key's later rows find the one that its first inserts, unless that lacks a value.
         Vector[] vectors = target.vectors(batch);
         BitSet claimed = new BitSet();
@@ -106,10 +109,7 @@ final class KeyedWriter implements RowWriter {
             }
             change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] != row), written, false);
         }
-        // A trigger may have deleted a row between its look-up and its turn.
-        if (rows.length > 1
-                && target.table().is(Table.Trait.REWRITES_ROWS)
-                && stored.existing(batch, present).cardinality() < present.length) {
+        if (stored.existing(batch, atRisk).cardinality() < atRisk.length) {
             throw new TooMany();
         }
     }

@@ -2,7 +2,6 @@ package dev.tableload.internal.db;
 
 /** A savepoint behind which rows are tried. It is set anew only when it must be, and then in one round trip. */
 public final class Savepoint {
-
     private final Session session;
     private final Dialect dialect;
     private final String name;

@@ -31,11 +31,8 @@ public final class PlainSpelling {
             digits(':', stamp.getMinute(), out);
             digits(':', stamp.getSecond(), out);
             fraction(stamp.getNano(), out);
-        } else if (value instanceof Instant instant
-                && Values.infinity(instant) == 0
-                && isOrdinary(LocalDate.ofInstant(instant, ZoneOffset.UTC))) {
-            append(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC), out);
-            out.append('Z');
+        } else if (value instanceof Instant instant && Values.infinity(instant) == 0) {
+            instant(instant, out);
         } else if (value instanceof Map || value instanceof List) {
             out.append(Json.write(value));
         } else {
@@ -63,6 +60,16 @@ public final class PlainSpelling {
             bytes[end++ - scale] = '.';
         }
         out.size = end;
+    }
+
+    private static void instant(Instant instant, Bytes out) {
+        LocalDateTime utc = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+        if (isOrdinary(utc.toLocalDate())) {
+            append(utc, out);
+            out.append('Z');
+        } else {
+            out.append(Values.text(instant));
+        }
     }
 
     private static boolean isOrdinary(LocalDate date) {

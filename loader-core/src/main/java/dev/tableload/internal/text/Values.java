@@ -47,8 +47,7 @@ public final class Values {
             return stamp.toLocalDate() + " " + text(stamp.toLocalTime());
         }
         if (value instanceof Instant instant) {
-            // A year has four digits, so the calendar's first and last hours are written for a zone where they are
-            // within it.
+            // A year has four digits, so the calendar's first and last hours need another zone.
             int year = instant.atOffset(ZoneOffset.UTC).getYear();
             ZoneOffset offset = ZoneOffset.of(year < 1 ? "+15:59" : year > 9999 ? "-15:59" : "Z");
             return text(LocalDateTime.ofInstant(instant, offset)) + offset;

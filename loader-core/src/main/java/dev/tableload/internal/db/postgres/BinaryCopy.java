@@ -150,6 +150,7 @@ final class BinaryCopy implements CopyFormat {
             int length = vector.has(rows[i]) ? lead + Cell.to(cell) - Cell.from(cell) : -1;
             BigEndian.putInt(length, out, at);
             if (length > 0) {
+                // Where there is no lead, the value overwrites this, which saves a branch.
                 out[at + 4] = BinaryForm.JSONB_VERSION;
                 System.arraycopy(vector.bytes.array, Cell.from(cell), out, at + 4 + lead, length - lead);
             }

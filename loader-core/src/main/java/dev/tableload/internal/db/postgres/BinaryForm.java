@@ -54,7 +54,6 @@ enum BinaryForm {
                 switch (column.baseType()) {
                     case "inet" -> INET;
                     case "interval" -> INTERVAL;
-
                     default -> null;
                 };
             default ->

@@ -343,6 +343,16 @@ class PostgresTest extends OnDatabase {
     }
 
     @Test
+    void aLoadThatWaitedLongForATableWithIndexesMentionsExclusive() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, pause int UNIQUE CHECK (pg_sleep(pause) IS NOT NULL))");
+        assertThat(load(csv("t", "id,pause\n1,0\n")).notes()).isEmpty();
+        assertThat(load(csv("t", "id,pause\n2,5\n")).notes())
+                .singleElement()
+                .asString()
+                .contains("--exclusive builds them afterwards");
+    }
+
+    @Test
     void aTimeOutFailsTheLoadAndRejectsNothing() {
         db.run("CREATE TABLE t (id int CHECK (id <> 2 OR pg_sleep(5) IS NOT NULL), n int)");
         load(csv("t", "id\n0\n"));

@@ -51,6 +51,7 @@ public final class Jobs {
         return new Job(
                 null,
                 null,
+                null,
                 tables.values().stream()
                         .map(sources -> {
                             LoadSpec.Builder builder = LoadSpec.from(sources);

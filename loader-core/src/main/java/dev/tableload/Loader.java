@@ -163,7 +163,7 @@ public final class Loader implements AutoCloseable {
      * @return the number of rows given or changed
      */
     public long query(String sql, Consumer<List<String>> columns, Consumer<List<@Nullable String>> rows) {
-        return database.inTransaction(session -> FreeSql.run(session, database.dialect(), sql, columns, rows));
+        return database.inPlainTransaction(session -> FreeSql.run(session, database.dialect(), sql, columns, rows));
     }
 
     @Override

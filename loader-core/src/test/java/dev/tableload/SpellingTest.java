@@ -68,7 +68,7 @@ class SpellingTest extends WithoutDatabase {
 
     @Test
     void dateOrderIsSettledForTheFileByProofHoweverFarDown() {
-        assertThat(read(csv("d: date", "d\n" + "04/07/2023\n".repeat(9000) + "7/25/2023\n")
+        assertThat(read(csv("d: date", "d\n" + "04/07/2023\n".repeat(9000) + "7/25/2023\n".repeat(90))
                         .batchRows(50)))
                 .startsWith("2023-04-07")
                 .endsWith("2023-07-25");

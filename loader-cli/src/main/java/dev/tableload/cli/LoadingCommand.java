@@ -63,7 +63,15 @@ abstract class LoadingCommand implements Callable<Integer> {
             });
         } catch (LoadException e) {
             if (json && !(e instanceof LoadFailedException)) {
-                Output.json(terminal, Output.object("load", null, "status", "failed", "error", e.getMessage()));
+                Output.json(
+                        terminal,
+                        Output.object(
+                                "load",
+                                null,
+                                "status",
+                                "failed",
+                                "error",
+                                Terminal.withoutSecrets(String.valueOf(e.getMessage()))));
             }
             throw e;
         }

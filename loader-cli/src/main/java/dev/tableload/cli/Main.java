@@ -66,6 +66,9 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         // H2's cache of recent values only misses in a load, and costs a tenth of its time.
         System.setProperty("h2.objectCache", "false");
+        // PostgreSQL's driver sends the JVM's zone, and the server refuses one that it does not know. No result depends
+        // on it.
+        System.setProperty("user.timezone", "UTC");
         Thread warmUp = new Thread(Main::warmUp, "tableload-warm-up");
         warmUp.setDaemon(true);
         warmUp.start();
@@ -123,10 +126,10 @@ public final class Main {
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {
-                    terminal.error(
+                    terminal.error(Terminal.withoutSecrets(
                             error instanceof LoadException || error instanceof IllegalArgumentException
                                     ? String.valueOf(error.getMessage())
-                                    : error + "; --verbose shows where");
+                                    : error + "; --verbose shows where"));
                     if (main.verbose) {
                         terminal.trace(error);
                     }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.tableload.report.SpreadsheetText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -156,7 +156,18 @@ final class Output {
         Csv(Terminal terminal, List<String> columns) {
             this.out = CsvWriter.builder()
                     .lineDelimiter(LineDelimiter.LF)
-                    .quoteStrategy(QuoteStrategies.EMPTY)
+                    .quoteStrategy(new QuoteStrategy() {
+                        @Override
+                        public boolean quoteEmpty(int line, int field) {
+                            return true;
+                        }
+
+                        /** A load trims the spaces around a value that has no quotes. */
+                        @Override
+                        public boolean quoteValue(int line, int field, String value) {
+                            return !value.strip().equals(value);
+                        }
+                    })
                     .bufferSize(0)
                     .build(terminal.out());
             this.onScreen = terminal.interactive();

@@ -16,7 +16,7 @@ final class Sources {
     /** The spec for these sources, with the options that the command was given. */
     LoadSpec spec(CommandLine.Model.CommandSpec command, Terminal terminal) {
         List<Source> sources = names.stream()
-                .map(name -> name.equals("-") ? Source.of("-", terminal.in()) : Source.of(Path.of(name)))
+                .map(name -> name.equals("-") ? Source.of("-", terminal.in()) : Source.in(Path.of(""), name))
                 .toList();
         return LoadOptions.apply(command, LoadSpec.from(sources)).build();
     }

@@ -62,7 +62,12 @@ final class Terminal {
     }
 
     static String withoutPasswords(String text) {
-        return text.replaceAll("(?i)(password=)[^\\s&;]+|(://[^:/\\s]*:)(?:\\S+(?=@)|[^\\s'@&;]+)", "$1$2***");
+        return withoutSecrets(text).replaceAll("(://[^:/\\s]*:)[^\\s'@&;]+", "$1***");
+    }
+
+    /** For a URL that was given in place of a file or a name. As a path, it has lost one of its two slashes. */
+    static String withoutSecrets(String text) {
+        return text.replaceAll("(?i)((?:password|pwd)=)[^\\s&;]+|(:[/\\\\]{1,2}[^:/\\s]*:)\\S+(?=@)", "$1$2***");
     }
 
     /** Prints one line. */

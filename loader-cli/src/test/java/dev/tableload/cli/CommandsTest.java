@@ -10,6 +10,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
@@ -188,5 +189,30 @@ class CommandsTest {
         assertThat(result.err).hasLineCount(1).doesNotContain("hunter2");
         assertThat(load("id\n1\n", "--verbose", "--db", url.replace("PORT", String.valueOf(Programs.freePort()))).err)
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aQuerysCsvLoadsBackWithItsSpaces() {
+        run("", "query", "INSERT INTO t VALUES (1, 1, ' '), (2, 2, ' a '), (3, 3, ''), (4, 4, NULL)");
+        String before = run("", "query", "SELECT * FROM t ORDER BY id", "--json").out;
+        assertThat(load(run("", "query", "SELECT * FROM t", "--csv").out, "--mode", "replace").exit)
+                .isZero();
+        assertThat(run("", "query", "SELECT * FROM t ORDER BY id", "--json").out)
+                .isEqualTo(before);
+    }
+
+    @Test
+    void aUrlInTheWrongPlaceIsShownWithoutItsPassword() {
+        String url = "postgresql://me:S3c/ret@host/db";
+        for (List<String> command : List.of(
+                List.of("load", url, "--json"),
+                List.of("run", url),
+                List.of("load", "-", "--table", url, "--json"),
+                List.of("load", "-", "--schema", url),
+                List.of("rejects", "fix", "--from", url),
+                List.of("schema", "ddl", url))) {
+            Result result = run("id\n1\n", command.toArray(String[]::new));
+            assertThat(result.out + result.err).as("%s", command).isNotEmpty().doesNotContain("S3c", "ret@");
+        }
     }
 }

@@ -9,10 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param database the URL that a job file names, for whoever opens the connection
  * @param migrations a folder of the user's own Flyway scripts, which run first
+ * @param baseline for a schema that has tables but no Flyway history, the version that it is at; 0 runs every script
  */
-public record Job(@Nullable String database, @Nullable Path migrations, List<LoadSpec> loads, boolean dryRun) {
+public record Job(
+        @Nullable String database,
+        @Nullable Path migrations,
+        @Nullable String baseline,
+        List<LoadSpec> loads,
+        boolean dryRun) {
     public Job {
         loads = List.copyOf(loads);
+        if (baseline != null && (migrations == null || !baseline.matches("\\d+([._]\\d+)*"))) {
+            throw new IllegalArgumentException("baseline goes with migrations, and is a version such as 0 or 1.2");
+        }
         long dry = loads.stream().filter(load -> load.writing().dryRun()).count();
         if (loads.size() > 1
                 && ((dry > 0 && dry < loads.size())
@@ -24,11 +33,11 @@ public record Job(@Nullable String database, @Nullable Path migrations, List<Loa
     }
 
     public static Job of(LoadSpec... loads) {
-        return new Job(null, null, List.of(loads), false);
+        return new Job(null, null, null, List.of(loads), false);
     }
 
     public Job asDryRun() {
-        return new Job(database, migrations, loads, true);
+        return new Job(database, migrations, baseline, loads, true);
     }
 
     /** Leaves out the URL, which may hold a password. */

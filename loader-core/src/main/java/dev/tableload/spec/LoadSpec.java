@@ -63,6 +63,7 @@ public record LoadSpec(
         private @Nullable Path plugins;
         private @Nullable Character delimiter;
         private @Nullable Character quote = '"';
+        private boolean quoteStated;
         private @Nullable Character escape;
         private @Nullable String comment;
         private @Nullable Charset encoding;
@@ -261,6 +262,7 @@ public record LoadSpec(
         /** Default: {@code "}. Null turns quoting off. */
         public Builder quote(@Nullable Character quote) {
             this.quote = quote;
+            this.quoteStated = true;
             return this;
         }
 
@@ -429,6 +431,7 @@ public record LoadSpec(
                             records,
                             delimiter,
                             quote,
+                            quoteStated,
                             escape,
                             comment,
                             encoding,

@@ -13,6 +13,7 @@ public record Reading(
         @Nullable String records,
         @Nullable Character delimiter,
         @Nullable Character quote,
+        boolean quoteStated,
         @Nullable Character escape,
         @Nullable String comment,
         @Nullable Charset encoding,

@@ -1,6 +1,7 @@
 package dev.tableload.spec;
 
 import java.io.InputStream;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /** Where records come from. */
@@ -10,6 +11,19 @@ public sealed interface Source {
 
     static Source of(Path path) {
         return new FromPath(path);
+    }
+
+    /**
+     * A file, folder or glob as a user typed it, relative to a folder. Unlike a {@link Path}, this can name a glob on Windows,
+     * whose paths cannot hold {@code *} or {@code ?}.
+     */
+    static Source in(Path folder, String name) {
+        try {
+            return of(folder.resolve(name));
+        } catch (InvalidPathException e) {
+            int last = Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1;
+            return new FromGlob(folder.resolve(name.substring(0, last)), name.substring(last));
+        }
     }
 
     /** A stream, which is read to its end into a temporary file and not closed. */
@@ -22,6 +36,16 @@ public sealed interface Source {
         @Override
         public String name() {
             return path.toString();
+        }
+    }
+
+    /** The files of a folder whose names match a glob. */
+    record FromGlob(Path folder, String glob) implements Source {
+        @Override
+        public String name() {
+            return folder.toString().isEmpty()
+                    ? glob
+                    : folder + folder.getFileSystem().getSeparator() + glob;
         }
     }
 

@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
 
 /** Job files. */
 public final class JobFormat {
-    static final List<String> KEYS = List.of("$schema", "db", "migrations", "plugins", "dryRun", "defaults", "loads");
+    static final List<String> KEYS =
+            List.of("$schema", "db", "migrations", "baseline", "plugins", "dryRun", "defaults", "loads");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
     /** In these, {@code ${...}} is a field's name, so only a variable that is set is replaced. */
@@ -27,15 +28,16 @@ public final class JobFormat {
 
     /** {@code overrides} is applied to each load after the file's own settings. */
     public static Job read(Path file, Map<String, String> environment, Consumer<LoadSpec.Builder> overrides) {
-        SpecFormat format = new SpecFormat(requireNonNullElse(file.getParent(), Path.of("")));
+        Path folder = requireNonNullElse(file.getParent(), file.getFileSystem().getPath(""));
+        SpecFormat format = new SpecFormat(folder);
         Node root = substitute(Documents.read(file), environment, false);
         root.map(KEYS);
         List<LoadSpec> loads = new ArrayList<>();
         for (Node load : root.find("loads").map(Node::list).orElse(List.of())) {
             LoadSpec.Builder builder = LoadSpec.from(load.get("source").list().stream()
-                    .map(source -> Source.of(format.path(source)))
+                    .map(source -> source.as(name -> Source.in(folder, name)))
                     .toList());
-            root.find("plugins").ifPresent(folder -> builder.plugins(format.path(folder)));
+            root.find("plugins").ifPresent(jars -> builder.plugins(format.path(jars)));
             root.find("defaults").ifPresent(defaults -> format.read(defaults, builder));
             overrides.accept(format.read(load, builder, "source"));
             loads.add(load.checked(builder::build));
@@ -43,6 +45,7 @@ public final class JobFormat {
         return root.checked(() -> new Job(
                 root.text("db"),
                 root.find("migrations").map(format::path).orElse(null),
+                root.text("baseline"),
                 loads,
                 root.find("dryRun").map(Node::bool).orElse(false)));
     }

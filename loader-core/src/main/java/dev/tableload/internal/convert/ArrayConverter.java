@@ -35,8 +35,7 @@ final class ArrayConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         if (text[from] == '[') {
             return parseJson(text, from, to, out, row);
         }

@@ -12,8 +12,7 @@ final class BooleanConverter extends Converter {
     };
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         String[] words = WORDS[to - from < WORDS.length ? to - from : 0];
         for (int i = 0; i < words.length; i++) {
             if (is(words[i], text, from, to)) {

@@ -18,8 +18,7 @@ final class BytesConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         if ((to - from) % 2 != 0 || (text[from] != '0' && text[from] != '\\') || (text[from + 1] | 32) != 'x') {
             return INVALID;
         }

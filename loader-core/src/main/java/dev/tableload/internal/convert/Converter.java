@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one type's values from text. Several threads may share one, each with its own vectors. */
 public abstract class Converter {
     /** Stores the value in {@code out}, or says why there is none. The text is not empty, and lies in {@code out.bytes}. */
-    abstract @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row);
+    public abstract @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row);
 
     /** Whether a value that had a type in its source is for this converter too, and not for the plain one. */
     boolean readsTypedValues() {
@@ -31,6 +31,11 @@ public abstract class Converter {
             case STRING, CHAR, JSON, ENUM, OTHER -> new TextConverter(type);
             case ARRAY -> new ArrayConverter(of(requireNonNull(type.element()), spelling.plain()));
         };
+    }
+
+    /** A converter for arrays whose elements another one reads. */
+    public static Converter ofArrays(Converter element) {
+        return new ArrayConverter(element);
     }
 
     /** Stores a Java value by way of its plain spelling, so that it meets the same rules as text from a file. */
@@ -69,7 +74,7 @@ public abstract class Converter {
         return true;
     }
 
-    static String string(byte[] text, int from, int to) {
+    public static String string(byte[] text, int from, int to) {
         return new String(text, from, to - from, UTF_8);
     }
 }

@@ -3,7 +3,6 @@ package dev.tableload.internal.convert;
 import static java.util.Objects.requireNonNull;
 
 import dev.tableload.row.Code;
-import dev.tableload.schema.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -22,9 +21,9 @@ final class EpochConverter extends Converter {
     private final String pattern;
     private final Converter plain;
 
-    EpochConverter(String pattern, DataType type, Spelling spelling) {
+    EpochConverter(String pattern, Converter plain) {
         this.pattern = pattern;
-        this.plain = Converter.of(type, spelling.plain());
+        this.plain = plain;
     }
 
     static boolean isPattern(String pattern) {
@@ -37,8 +36,7 @@ final class EpochConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         String written = string(text, from, to);
         if (!NUMBER.matcher(written).matches()) {
             return Flaw.invalid("does not fit the pattern " + pattern);

@@ -26,6 +26,14 @@ final class ExactConverter extends Converter {
 
     private static final int MOST_DECIMALS = 16_383;
 
+    /** A decimal that would need more zeros than this to be written out keeps its exponent, so that memory follows the input. */
+    private static final int MOST_ADDED_ZEROS = 64;
+
+    /** A float from here on is a whole number, and up to the second bound it is more likely an id than a measure. */
+    private static final double LARGE_FLOAT = 0x1p24;
+
+    private static final double LARGEST_ID = 0x1p64;
+
     private final DataType type;
     private final Spelling spelling;
     private final boolean primitive;
@@ -72,8 +80,7 @@ final class ExactConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         boolean negative = text[from] == '-';
         int first = negative || text[from] == '+' ? from + 1 : from;
         long unscaled = 0;
@@ -116,7 +123,10 @@ final class ExactConverter extends Converter {
         int decimals = Math.max(0, end - point - 1);
         int wanted = fixed ? scale : Math.max(0, to - point - 1);
         int size = point - first + wanted;
-        boolean fits = decimals <= wanted && point - first <= wholeDigits && to - from <= Numbers.MAX_LENGTH;
+        boolean fits = decimals <= wanted
+                && point - first <= wholeDigits
+                && to - from <= Numbers.MAX_LENGTH
+                && size <= to - from + MOST_ADDED_ZEROS;
         if (fits && size <= LONG_DIGITS) {
             long unscaled = 0;
             for (int i = first; i < end; i++) {
@@ -152,7 +162,15 @@ final class ExactConverter extends Converter {
 
     private @Nullable Flaw parseAnySpelling(String text, Vector out, int row) {
         String plain = spelling.plainNumber(text);
-        return plain == null ? spelling.whyNotNumber(text) : store(new BigDecimal(plain), out, row);
+        if (plain == null) {
+            return spelling.whyNotNumber(text);
+        }
+        Double binary = spelling.binaryValue(plain);
+        boolean whole = binary != null
+                && Math.abs(binary) >= LARGE_FLOAT
+                && Math.abs(binary) <= LARGEST_ID
+                && binary == Math.rint(binary);
+        return store(whole ? new BigDecimal(binary) : new BigDecimal(plain), out, row);
     }
 
     private @Nullable Flaw store(BigDecimal written, Vector out, int row) {
@@ -164,6 +182,14 @@ final class ExactConverter extends Converter {
             return outOfRange();
         }
         int wanted = fixed ? scale : Math.max(0, Math.min(value.scale(), MOST_DECIMALS));
+        if (!primitive
+                && value.signum() != 0
+                && value.scale() <= wanted
+                && (significant == 0 || value.precision() <= significant)
+                && addedZeros(value, wanted) > MOST_ADDED_ZEROS) {
+            out.setDigits(row, (fixed ? value.stripTrailingZeros() : value).toString());
+            return null;
+        }
         BigDecimal stored = value.precision() - value.scale() < -wanted - 1
                 ? BigDecimal.ZERO.setScale(wanted)
                 : value.setScale(wanted, RoundingMode.HALF_UP);
@@ -182,14 +208,16 @@ final class ExactConverter extends Converter {
         if (primitive || (stored.precision() <= LONG_DIGITS && stored.scale() <= LONG_DIGITS)) {
             set(unscaled.longValue(), stored.scale(), out, row);
         } else {
-            int start = out.bytes.size;
-            out.bytes.append(stored.toPlainString());
-            set(Cell.of(start, out.bytes.size, Cell.PLAIN), Vector.DIGITS, out, row);
+            out.setDigits(row, stored.signum() == 0 ? stored.toString() : stored.toPlainString());
         }
         if (rounded) {
             out.mark(row, Vector.ROUNDED);
         }
         return null;
+    }
+
+    private static int addedZeros(BigDecimal value, int scale) {
+        return Math.max(0, value.precision() - value.scale()) + scale - value.precision();
     }
 
     private boolean tooLarge(BigDecimal value) {

@@ -30,13 +30,13 @@ public final class FieldReader {
             String column,
             DataType type,
             Converter local,
-            Spelling spelling,
+            Converter typed,
             List<String> nulls,
             Shape shape) {
         this.field = field;
         this.column = column;
         this.local = local;
-        this.typed = Converter.of(type, spelling.plain());
+        this.typed = typed;
         this.nullMarkers = nulls.stream().map(marker -> marker.getBytes(UTF_8)).toArray(byte[][]::new);
         this.isText = type.kind().isText();
         this.keepsEmpty = isText && !shape.is(Shape.Trait.QUOTES_ALL);

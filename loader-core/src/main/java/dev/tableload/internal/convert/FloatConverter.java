@@ -23,8 +23,7 @@ final class FloatConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         int start = text[from] == '+' && to - from > 1 && text[from + 1] != '-' ? from + 1 : from;
         int end = Numbers.exponent(text, start, to);
         int mark = to - from > Numbers.MAX_LENGTH ? -1 : Numbers.simpleMark(text, start, end);
@@ -48,9 +47,12 @@ final class FloatConverter extends Converter {
     }
 
     private @Nullable Flaw parsePlain(byte[] text, int from, int to, Vector out, int row) {
-        double value = single
-                ? JavaFloatParser.parseFloat(text, from, to - from)
-                : JavaDoubleParser.parseDouble(text, from, to - from);
+        Double widened = single || !spelling.isOfFloats() ? null : spelling.binaryValue(string(text, from, to));
+        double value = widened != null
+                ? widened
+                : single
+                        ? JavaFloatParser.parseFloat(text, from, to - from)
+                        : JavaDoubleParser.parseDouble(text, from, to - from);
         if (Double.isInfinite(value) || (value == 0 && !isZero(text, from, to))) {
             return outOfRange;
         }

@@ -51,6 +51,9 @@ public record Inference(EntityDef entity, List<String> doubts) {
                 lastLine = scan(source, own, conversion.nulls());
             }
         }
+        boolean markUnknown = conversion.decimal() == null
+                && guesses.values().stream().noneMatch(TypeGuess::provesMark)
+                && !sources.stream().allMatch(source -> source.shape().isSeparatedByCommas());
         boolean comma = conversion.decimal() != null
                 ? conversion.decimal() == ','
                 : guesses.values().stream().mapToLong(TypeGuess::commaVotes).sum() > 0;
@@ -78,6 +81,10 @@ public record Inference(EntityDef entity, List<String> doubts) {
                     .map(Map.Entry::getValue)
                     .findFirst()
                     .orElse(null);
+            // A new column can be made to hold either reading, so its type cannot decide between them.
+            if (markUnknown && pattern == null && !declared.containsKey(header) && guess.unclearComma() != null) {
+                throw SpellingVote.unproven(sources.get(0).name(), guess.unclearComma(), Spelling.STATE_MARK);
+            }
             FieldDef.Builder field = FieldDef.named(column)
                     .type(pattern != null ? typeOf(pattern) : declared.getOrDefault(header, guess.type(comma)));
             if (mapped == null

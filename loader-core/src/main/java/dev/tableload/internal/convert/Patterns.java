@@ -1,8 +1,5 @@
 package dev.tableload.internal.convert;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -10,55 +7,40 @@ import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.YearMonth;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Converters for a column whose spelling the user gave. They only unwrap a value; its type's own converter judges it. */
 public final class Patterns {
-    static final String NEEDS_CENTURY = "a two-digit year needs --year-from, as in --year-from 1950";
-
-    private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
 
     private Patterns() {}
 
     /** A converter for a field, whose values from now on count as proof of the source's spelling. */
     public static Converter forField(
-            int field, String column, DataType type, @Nullable String pattern, Spelling spelling) {
+            int field, String column, DataType type, StoredForm form, @Nullable String pattern, Spelling spelling) {
         FieldType kind = type.kind();
         if (pattern == null) {
-            spelling.witness(field, column, type, UnaryOperator.identity());
-            return Converter.of(type, spelling);
+            form.witness(spelling, field, column, type);
+            return form.converter(type, spelling);
         }
+        Converter plain = form.converter(type, spelling.plain());
         try {
             if (kind.isNumber()) {
-                Affixes affixes = new Affixes(pattern, type, spelling);
+                Affixes affixes = new Affixes(pattern, plain, spelling);
                 spelling.witness(
                         field,
                         column,
-                        DataType.of(affixes.shift > 0 ? FieldType.BIG_DECIMAL : kind),
-                        text -> requireNonNullElse(affixes.unwrap(text), ""));
+                        affixes.shift > 0 ? DataType.of(FieldType.BIG_DECIMAL) : type,
+                        text -> Stream.ofNullable(affixes.unwrap(text)).toList());
                 return affixes;
             }
             if (kind.hasDate() || kind.hasTime()) {
                 return EpochConverter.isPattern(pattern)
-                        ? new EpochConverter(pattern, type, spelling)
-                        : new Dated(pattern, type, spelling);
+                        ? new EpochConverter(pattern, plain)
+                        : new Dated(pattern, plain, spelling);
             }
         } catch (IllegalArgumentException e) {
             throw new LoadException(column + ": the pattern \"" + pattern + "\" is wrong: " + e.getMessage(), e);
@@ -67,68 +49,21 @@ public final class Patterns {
                 + ", and --pattern is for numbers, dates and times; to test text, give --check \"matches(...)\"");
     }
 
-    /** A strict formatter with English names. */
-    public static DateTimeFormatter formatter(String pattern, @Nullable Integer yearFrom) {
-        if (pattern.replaceAll("'[^']*'", "").matches(".*Y.*|.*M.*D.*|.*D.*M.*")) {
-            throw new IllegalArgumentException("write the year as yyyy and the day as dd");
-        }
-        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-        int done = 0;
-        for (Matcher year = SHORT_YEAR.matcher(pattern); year.find(); ) {
-            if (year.group(1) != null) {
-                if (yearFrom == null) {
-                    throw new IllegalArgumentException(NEEDS_CENTURY);
-                }
-                builder.appendPattern(pattern.substring(done, year.start()))
-                        .appendValueReduced(ChronoField.YEAR, 2, 2, yearFrom);
-                done = year.end();
-            }
-        }
-        return builder.appendPattern(pattern.substring(done))
-                .parseDefaulting(ChronoField.ERA, 1)
-                .toFormatter(Locale.ENGLISH)
-                .withResolverStyle(ResolverStyle.STRICT);
-    }
-
-    /** All that the text says, as an instant, a timestamp, a date or a time. */
-    public static Object parse(DateTimeFormatter formatter, String text) {
-        TemporalAccessor parsed = formatter.parse(text);
-        LocalDate date = parsed.query(TemporalQueries.localDate());
-        LocalTime time = parsed.query(TemporalQueries.localTime());
-        if (time == null && parsed.isSupported(ChronoField.HOUR_OF_AMPM)) {
-            throw new DateTimeException("h needs a for AM or PM; H is the 24-hour clock");
-        }
-        if (date == null && parsed.isSupported(ChronoField.YEAR) && parsed.isSupported(ChronoField.MONTH_OF_YEAR)) {
-            date = YearMonth.from(parsed).atDay(1);
-        }
-        if (date == null && time == null) {
-            throw new DateTimeException("the pattern gives neither a whole date nor a time");
-        }
-        if (date == null && parsed.query(TemporalQueries.zone()) != null) {
-            throw new DateTimeException("a time with a zone needs a date");
-        }
-        if (date == null || time == null) {
-            return date == null ? requireNonNull(time) : date;
-        }
-        return parsed.isSupported(ChronoField.INSTANT_SECONDS) ? Instant.from(parsed) : date.atTime(time);
-    }
-
     private static final class Dated extends Converter {
-        private final DateTimeFormatter formatter;
+        private final DatePattern pattern;
         private final Converter plain;
         private final Flaw mismatch;
 
-        Dated(String pattern, DataType type, Spelling spelling) {
-            this.formatter = formatter(pattern, spelling.yearFrom());
-            this.plain = Converter.of(type, spelling.plain());
+        Dated(String pattern, Converter plain, Spelling spelling) {
+            this.pattern = new DatePattern(pattern, spelling.yearFrom(), spelling.zone());
+            this.plain = plain;
             this.mismatch = Flaw.invalid("does not fit the pattern " + pattern);
         }
 
         @Override
-        @Nullable
-        Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+        public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
             try {
-                return plain.put(Patterns.parse(formatter, string(text, from, to)), out, row);
+                return plain.put(pattern.parse(string(text, from, to)), out, row);
             } catch (DateTimeParseException e) {
                 return e.getCause() == null
                         ? mismatch
@@ -147,7 +82,7 @@ public final class Patterns {
         private final Converter plain;
         private final Flaw mismatch;
 
-        Affixes(String pattern, DataType type, Spelling spelling) {
+        Affixes(String pattern, Converter plain, Spelling spelling) {
             DecimalFormat format = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
             this.signs = Stream.of(
                             format.getNegativePrefix(),
@@ -158,7 +93,7 @@ public final class Patterns {
                     .toList();
             this.shift = String.valueOf(format.getMultiplier()).length() - 1;
             this.spelling = spelling;
-            this.plain = Converter.of(type, spelling.plain());
+            this.plain = plain;
             this.mismatch = Flaw.invalid("does not fit the pattern " + pattern);
         }
 
@@ -183,8 +118,7 @@ public final class Patterns {
         }
 
         @Override
-        @Nullable
-        Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+        public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
             String inside = unwrap(string(text, from, to));
             String number = inside == null ? null : spelling.plainNumber(inside);
             return number == null ? mismatch : plain.put(new BigDecimal(number).scaleByPowerOfTen(-shift), out, row);

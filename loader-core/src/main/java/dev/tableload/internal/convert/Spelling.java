@@ -1,6 +1,8 @@
 package dev.tableload.internal.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.read.Cell;
 import dev.tableload.internal.read.RecordSource;
@@ -10,26 +12,32 @@ import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.Conversion;
 import dev.tableload.spec.DateOrder;
-import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one source spells its numbers and dates: as the user stated, or else as its own values prove. */
 public final class Spelling {
-    /** A field whose values count as proof; {@code unwrap} takes off a currency sign or the like. */
-    private record Witness(int field, String column, DataType type, UnaryOperator<String> unwrap) {}
+    static final String STATE_MARK = "give --decimal . or --decimal ,";
+
+    /** A field whose values count as proof. {@code parts} finds them in its text, as behind a currency sign or in a range. */
+    private record Witness(int field, String column, DataType type, Function<String, List<String>> parts) {}
 
     private final Conversion stated;
     private final boolean round;
     private final boolean needsProof;
+    private final boolean commasSeparate;
+    private final String source;
+    private final @Nullable FieldType binary;
     private final List<Witness> witnesses = new ArrayList<>();
-    private final @Nullable Poll<Character> marks;
-    private final @Nullable Poll<DateOrder> orders;
+    private final @Nullable SpellingVote<Character> marks;
+    private final @Nullable SpellingVote<DateOrder> orders;
     /** The mark, once it is known; 0 before. Threads may race to set it, but only to the same value. */
     private byte settledMark;
 
@@ -42,26 +50,32 @@ public final class Spelling {
         this.needsProof = source.shape().is(Shape.Trait.SEMICOLONS);
         this.settledMark =
                 stated.decimal() == null ? 0 : (byte) stated.decimal().charValue();
+        this.commasSeparate = source.shape().isSeparatedByCommas();
+        this.source = source.name();
+        this.binary = null;
         this.marks = stated.decimal() != null
                 ? null
-                : new Poll<>(
+                : new SpellingVote<>(
                         source.name(),
-                        "give --decimal . or --decimal ,",
-                        visitor -> scan(source, FieldType::isNumber, visitor),
-                        Spelling::markProof);
+                        new SpellingVote.Question<Character>(
+                                STATE_MARK, needsProof ? null : '.', this::markProof, Spelling::isAmbiguous),
+                        visitor -> scan(source, FieldType::isNumber, visitor));
         this.orders = stated.dateOrder() != null
                 ? null
-                : new Poll<>(
+                : new SpellingVote<>(
                         source.name(),
-                        "give --date-order dmy or --date-order mdy",
-                        visitor -> scan(source, FieldType::hasDate, visitor),
-                        sample -> {
-                            Moment moment = slashed(sample);
-                            return moment == null ? null : proof(moment);
-                        });
+                        new SpellingVote.Question<DateOrder>(
+                                "give --date-order dmy or --date-order mdy",
+                                null,
+                                this::orderProof,
+                                Spelling::hasTwoOrders),
+                        visitor -> scan(source, FieldType::hasDate, visitor));
     }
 
-    private Spelling(Conversion stated, boolean round) {
+    private Spelling(Conversion stated, boolean round, @Nullable FieldType binary) {
+        this.binary = binary;
+        this.commasSeparate = true;
+        this.source = "";
         this.stated = stated;
         this.round = round;
         this.needsProof = false;
@@ -72,19 +86,44 @@ public final class Spelling {
 
     /** For values that were never local text: literals, computed values and typed cells. */
     public static Spelling plain(Conversion stated, boolean round) {
-        return new Spelling(stated, round);
+        return new Spelling(stated, round, null);
     }
 
     public Spelling plain() {
-        return plain(stated, round);
+        return new Spelling(stated, round, binary);
+    }
+
+    /** For the typed cells of a field that its source declares to be of this type, if it does. */
+    public Spelling typed(@Nullable DataType declared) {
+        FieldType kind = declared == null
+                ? null
+                : requireNonNullElse(declared.element(), declared).kind();
+        return new Spelling(stated, round, kind == FieldType.FLOAT || kind == FieldType.DOUBLE ? kind : null);
+    }
+
+    /**
+     * If this text stands for a float or a double of the source, that value. The text has only the fewest digits that tell
+     * the value from its neighbours, so the float 1099511627776 is written 1.0995116E12.
+     */
+    @Nullable
+    Double binaryValue(String text) {
+        if (binary == null) {
+            return null;
+        }
+        Number value = binary == FieldType.FLOAT ? (Number) Float.valueOf(text) : (Number) Double.valueOf(text);
+        return Values.text(value).equals(text) ? value.doubleValue() : null;
+    }
+
+    boolean isOfFloats() {
+        return binary == FieldType.FLOAT;
     }
 
     /** Counts a field's values as proof. To be called before the first row. */
-    public void witness(int field, String column, DataType type, UnaryOperator<String> unwrap) {
-        witnesses.add(new Witness(field, column, type, unwrap));
+    public void witness(int field, String column, DataType type, Function<String, List<String>> parts) {
+        witnesses.add(new Witness(field, column, type, parts));
     }
 
-    private void scan(RecordSource source, Predicate<FieldType> kinds, Predicate<Poll.Sample> visitor) {
+    private void scan(RecordSource source, Predicate<FieldType> kinds, Predicate<SpellingVote.Sample> visitor) {
         List<Witness> asked = witnesses.stream()
                 .filter(witness -> kinds.test(witness.type.kind()))
                 .toList();
@@ -95,17 +134,22 @@ public final class Spelling {
                     long cell = records.cells[witness.field][row];
                     if (!Cell.is(cell, Cell.TYPED)
                             && mayProve(records.bytes.array, Cell.from(cell), Cell.to(cell))
-                            && !visitor.test(new Poll.Sample(
-                                    witness.column,
-                                    records.lines[row],
-                                    witness.unwrap.apply(records.text(cell).strip()),
-                                    witness.type))) {
+                            && !visit(witness, records.text(cell).strip(), records.lines[row], visitor)) {
                         return false;
                     }
                 }
             }
             return true;
         });
+    }
+
+    private boolean visit(Witness witness, String text, long line, Predicate<SpellingVote.Sample> visitor) {
+        for (String part : stated.nulls().contains(text) ? List.<String>of() : witness.parts.apply(text)) {
+            if (!visitor.test(new SpellingVote.Sample(witness.column, line, part, witness.type))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean mayProve(byte[] text, int from, int to) {
@@ -117,21 +161,38 @@ public final class Spelling {
         return to - from > 1 && (text[from] == ',' || text[from] == '.');
     }
 
-    private static @Nullable Character markProof(Poll.Sample sample) {
+    private boolean holds(DataType type, String text, boolean rounding) {
+        return Converter.of(type, plain(stated, rounding)).put(text, Vector.single(type), 0) == null;
+    }
+
+    private @Nullable Character markProof(SpellingVote.Sample sample) {
         String text = Numbers.withoutSuffix(sample.text());
         String point = Numbers.plain(text, '.');
         String comma = Numbers.plain(text, ',');
         String only = point == null ? comma : comma == null ? point : null;
-        // 12,34 among whole numbers is a slip, and must not turn every 2,000 into 2.
+        // 12,34 among whole numbers is a slip, even where it may be rounded, and must not turn every 2,000 into 2.
         if (only == null
-                || (sample.type().kind().isWhole()
-                        && new BigDecimal(only).stripTrailingZeros().scale() > 0)) {
+                || !holds(sample.type(), only, round && !sample.type().kind().isWhole())) {
             return null;
         }
         return point == null ? ',' : '.';
     }
 
-    private static @Nullable Moment slashed(Poll.Sample sample) {
+    private @Nullable DateOrder orderProof(SpellingVote.Sample sample) {
+        Moment moment = slashed(sample);
+        DateOrder order = moment == null ? null : proof(moment);
+        return order != null && holds(sample.type(), sample.text(), round) ? order : null;
+    }
+
+    private static boolean hasTwoOrders(SpellingVote.Sample sample) {
+        Moment moment = slashed(sample);
+        return moment != null
+                && moment.day != moment.month
+                && Math.min(moment.day, moment.month) >= 1
+                && Math.max(moment.day, moment.month) <= 12;
+    }
+
+    private static @Nullable Moment slashed(SpellingVote.Sample sample) {
         byte[] text = sample.text().getBytes(UTF_8);
         Moment moment = new Moment();
         return moment.read(text, 0, text.length)
@@ -172,20 +233,42 @@ public final class Spelling {
         if (mark == null && proven != null) {
             return point == null ? comma : point;
         }
-        if (mark == null && needsProof) {
-            throw marks.unproven(Spelling::isAmbiguous);
-        }
-        if (mark == null && assumedFor == null) {
-            assumedFor =
-                    marks.first(Spelling::isAmbiguous).map(Poll.Sample::text).orElse(text);
+        if (mark == null) {
+            assumePoint(marks, text);
         }
         settledMark = (byte) (mark == null ? '.' : mark);
         return settledMark == '.' ? point : comma;
     }
 
-    private static boolean isAmbiguous(Poll.Sample sample) {
-        return markProof(sample) == null
-                && !Objects.equals(Numbers.plain(sample.text(), '.'), Numbers.plain(sample.text(), ','));
+    /** With no proof the mark is a point, unless that would be a guess which changes a value unseen. */
+    private synchronized void assumePoint(SpellingVote<Character> vote, String text) {
+        if (needsProof) {
+            throw vote.unproven();
+        }
+        if (assumedFor == null) {
+            Optional<SpellingVote.Sample> doubtful =
+                    commasSeparate ? Optional.empty() : vote.first(this::mayHaveDecimalComma);
+            if (doubtful.isPresent()) {
+                throw SpellingVote.unproven(source, doubtful.get(), STATE_MARK);
+            }
+            assumedFor = vote.first(Spelling::isAmbiguous)
+                    .map(SpellingVote.Sample::text)
+                    .orElse(text);
+        }
+    }
+
+    private boolean mayHaveDecimalComma(SpellingVote.Sample sample) {
+        return sample.text().indexOf(',') >= 0
+                && isAmbiguous(sample)
+                && Stream.of('.', ',')
+                        .allMatch(mark ->
+                                holds(sample.type(), requireNonNull(Numbers.plain(sample.text(), mark)), round));
+    }
+
+    private static boolean isAmbiguous(SpellingVote.Sample sample) {
+        String point = Numbers.plain(sample.text(), '.');
+        String comma = Numbers.plain(sample.text(), ',');
+        return point != null && comma != null && !point.equals(comma);
     }
 
     Flaw whyNotNumber(String text) {
@@ -208,10 +291,7 @@ public final class Spelling {
         }
         DateOrder order = orders.answer(proven);
         if (order == null && proven == null) {
-            throw orders.unproven(sample -> {
-                Moment moment = slashed(sample);
-                return moment != null && moment.day != moment.month;
-            });
+            throw orders.unproven();
         }
         return order == null ? proven : order;
     }
@@ -230,13 +310,18 @@ public final class Spelling {
         return stated.zone();
     }
 
-    boolean round() {
+    public boolean round() {
         return round;
     }
 
     /** The mark that the values proved, if any needed it. */
     public @Nullable Character provenMark() {
         return marks == null ? null : marks.settled();
+    }
+
+    /** The mark that was proved or assumed, if any value needed one. A replay keeps to it. */
+    public @Nullable Character usedMark() {
+        return assumedFor != null ? Character.valueOf('.') : provenMark();
     }
 
     /** A value such as 1.234 that was read with a decimal point although nothing proved one. */

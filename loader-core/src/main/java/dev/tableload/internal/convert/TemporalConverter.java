@@ -2,7 +2,6 @@ package dev.tableload.internal.convert;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -44,8 +43,7 @@ final class TemporalConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         Moment moment = out.moment;
         if (!moment.read(text, from, to)) {
             return parseInfinity(text, from, to, out, row);
@@ -111,7 +109,7 @@ final class TemporalConverter extends Converter {
         long micros = seconds * SECOND;
         Flaw lost = null;
         if (moment.nano != 0 || moment.finerThanNano) {
-            lost = moment.nano % unitNanos != 0 || moment.finerThanNano ? tooFine() : null;
+            lost = moment.nano % unitNanos != 0 || moment.finerThanNano ? Flaw.tooFine(digits) : null;
             micros += (moment.nano + unitNanos / 2) / unitNanos * unitNanos / 1000;
         }
         if (kind == FieldType.DATE) {
@@ -135,19 +133,12 @@ final class TemporalConverter extends Converter {
         return null;
     }
 
-    private Flaw tooFine() {
-        return new Flaw(
-                Code.INEXACT,
-                "has more than " + Values.count(digits, "decimal") + " of a second",
-                "give --round to round it");
-    }
-
     /** Gives a two-digit year its century, and puts day and month in order. */
     private @Nullable Flaw settle(Moment moment) {
         if (moment.shortYear) {
             Integer first = spelling.yearFrom();
             if (first == null) {
-                return invalid.because(Patterns.NEEDS_CENTURY);
+                return invalid.because(DatePattern.NEEDS_CENTURY);
             }
             if (moment.unordered == '-' && spelling.statedOrder() == null) {
                 return invalid.because("the year could be first or last; give --date-order or --pattern");

@@ -48,8 +48,7 @@ final class TextConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         if (out.mayHaveNul && Words.find(text, from, to, 0) < to) {
             return NUL;
         }

@@ -56,6 +56,8 @@ final class TypeGuess {
     private boolean unzoned;
     private boolean manyStrays;
     private long lastStrayLine;
+    private SpellingVote.@Nullable Sample firstUnclearComma;
+    private long line;
 
     TypeGuess(String header, boolean shortYears, boolean expectsCommas) {
         this.expectsCommas = expectsCommas;
@@ -79,6 +81,7 @@ final class TypeGuess {
         if (from == to || manyStrays) {
             return;
         }
+        this.line = line;
         Form form = form(text, from, to, cell);
         counts[form.ordinal()]++;
         if (form == Form.TEXT) {
@@ -162,6 +165,9 @@ final class TypeGuess {
                                 || written.indexOf(' ') > 0
                                 || (scientific && written.lastIndexOf('-') < 1 && written.indexOf('+') < 1)));
         exponent |= scientific;
+        if (firstUnclearComma == null && point != null && comma != null && written.indexOf(',') >= 0) {
+            firstUnclearComma = new SpellingVote.Sample(header, line, written, DataType.of(FieldType.BIG_DECIMAL));
+        }
         measure(point, digits[0]);
         measure(comma, digits[1]);
         return true;
@@ -204,6 +210,15 @@ final class TypeGuess {
     /** How many numbers speak for a decimal comma, less those that speak for a point. */
     long commaVotes() {
         return form() == Form.NUMBER ? digits[0].misfits - digits[1].misfits : 0;
+    }
+
+    boolean provesMark() {
+        return form() == Form.NUMBER && digits[0].misfits + digits[1].misfits > 0;
+    }
+
+    /** A number such as 7,250, if the field is to be one of numbers. */
+    SpellingVote.@Nullable Sample unclearComma() {
+        return type(false).kind().isNumber() ? firstUnclearComma : null;
     }
 
     /** What to tell the user if a few values keep the field from having a type. */

@@ -14,8 +14,7 @@ final class UuidConverter extends Converter {
     }
 
     @Override
-    @Nullable
-    Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+    public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
         int brace = text[from] == '{' && text[to - 1] == '}' ? 1 : 0;
         int at = from + brace;
         int length = to - from - 2 * brace;

@@ -8,11 +8,13 @@ import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +62,9 @@ public final class Vector {
     public int[][] dimensions = new int[0][];
     /** All the arrays' elements; an array's value is the cell of its range in them. */
     public final @Nullable Vector elements;
+    /** For instants, the offsets in seconds that they were written with. Empty unless the column stores those. */
+    private int[] offsets = new int[0];
+
     /** Whether any row has a mark. */
     public boolean marked;
 
@@ -178,7 +183,18 @@ public final class Vector {
         return (states[row] & mark) != 0 && !(mark == TRIMMED && isNewOnly(row));
     }
 
-    void set(int row, long value) {
+    void keepOffset(int row, int seconds) {
+        offsets = offsets.length < states.length ? Arrays.copyOf(offsets, states.length) : offsets;
+        offsets[row] = seconds;
+    }
+
+    /** Stores a decimal as its text, because no long holds it. */
+    public void setDigits(int row, String digits) {
+        setTrusted(row, digits);
+        extra[row] = DIGITS;
+    }
+
+    public void set(int row, long value) {
         values[row] = value;
         states[row] = VALUE;
     }
@@ -194,6 +210,9 @@ public final class Vector {
         if (extra.length > 0) {
             extra[row] = source.extra[sourceRow];
         }
+        if (source.offsets.length > 0) {
+            keepOffset(row, source.offsets[sourceRow]);
+        }
         if (dimensions.length > 0) {
             dimensions[row] = source.dimensions[sourceRow];
         }
@@ -207,14 +226,14 @@ public final class Vector {
         }
         long value = values[row];
         return switch (kind) {
-            case BOOLEAN -> value != 0;
+            case BOOLEAN -> value == 0 || value == 1 ? (Object) (value == 1) : (Object) value;
             case BYTE, SHORT, INT, LONG -> value;
             // By way of its digits, so that the float 0.1 equals the number 0.1.
             case FLOAT -> Double.valueOf(NumberOutput.toString(Float.intBitsToFloat((int) value), true));
             case DOUBLE -> Double.longBitsToDouble(value);
             case BIG_DECIMAL, BIG_INTEGER ->
                 extra[row] == DIGITS
-                        ? new BigDecimal(bytes.text(Cell.from(value), Cell.to(value)))
+                        ? decimal(bytes.text(Cell.from(value), Cell.to(value)))
                         : BigDecimal.valueOf(value, (int) extra[row]);
             case DATE, TIME, DATETIME, INSTANT -> temporal(value);
             case UUID -> new UUID(value, extra[row]);
@@ -222,6 +241,19 @@ public final class Vector {
             case STRING, CHAR, JSON, ENUM, OTHER -> bytes.text(Cell.from(value), Cell.to(value));
             case ARRAY -> list(dimensions[row], 0, Cell.from(value), Cell.to(value));
         };
+    }
+
+    /** NaN and the infinities are no decimals, but a database's decimal type may hold them. */
+    private static Number decimal(String text) {
+        return Character.isLetter(text.charAt(text.length() - 1)) ? Double.valueOf(text) : new BigDecimal(text);
+    }
+
+    /** The value as it is to be stored: like {@link #get}, but an instant has its offset if the column keeps that. */
+    public @Nullable Object stored(int row) {
+        Object value = get(row);
+        return offsets.length > row && value instanceof Instant instant && Values.infinity(instant) == 0
+                ? instant.atOffset(ZoneOffset.ofTotalSeconds(offsets[row]))
+                : value;
     }
 
     /** The value in its plain spelling, or null. */
@@ -243,7 +275,10 @@ public final class Vector {
         int nanos = Math.floorMod(value, 1_000_000) * 1000;
         return switch (kind) {
             case DATE -> LocalDate.ofEpochDay(value);
-            case TIME -> LocalTime.ofNanoOfDay(value * 1000);
+            case TIME ->
+                value >= 0 && value < 86_400_000_000L
+                        ? LocalTime.ofNanoOfDay(value * 1000)
+                        : Values.span(Duration.of(value, ChronoUnit.MICROS));
             case DATETIME -> LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
             default -> Instant.ofEpochSecond(seconds, nanos);
         };

@@ -3,6 +3,7 @@ package dev.tableload.internal.db;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.row.Code;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,12 @@ final class Bisection {
     private final Target target;
     private final Trial trial;
     private final Predicate<Refusal> mayWait;
+    private final LongSupplier mostRows;
     private int stride = Integer.MAX_VALUE;
 
-    /** {@code mayWait} tells a refusal that a later row may yet lift. */
-    Bisection(Target target, Trial trial, Predicate<Refusal> mayWait) {
+    /** {@code mayWait} tells a refusal that a later row may yet lift, and {@code mostRows} bounds each trial. */
+    Bisection(Target target, Trial trial, Predicate<Refusal> mayWait, LongSupplier mostRows) {
+        this.mostRows = mostRows;
         this.target = target;
         this.trial = trial;
         this.mayWait = mayWait;
@@ -37,7 +40,8 @@ final class Bisection {
     int write(Batch batch, int[] rows, boolean screened) {
         boolean succeeded = true;
         for (int at = 0; at < rows.length; ) {
-            int size = Math.min(screened && at == 0 && succeeded ? rows.length : stride, rows.length - at);
+            int size = Math.min(screened && at == 0 && succeeded ? rows.length : stride, (int)
+                    Math.min(mostRows.getAsLong(), rows.length - at));
             Refusal refusal = trial.attempt(batch, Arrays.copyOfRange(rows, at, at + size), false);
             if (refusal == null) {
                 at += size;

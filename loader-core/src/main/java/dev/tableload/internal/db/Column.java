@@ -1,7 +1,10 @@
 package dev.tableload.internal.db;
 
+import dev.tableload.internal.convert.StoredForm;
+import dev.tableload.internal.convert.ValueLimit;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
+import java.math.BigDecimal;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param sqlType the type as it was declared
  * @param baseType that type without any domain around it
  * @param sequence what numbers its rows
+ * @param form how it differs from its type
  * @param elementId the database's number for an array's element type
  */
 public record Column(
         String name,
         String sql,
         DataType type,
+        StoredForm form,
         String sqlType,
         String baseType,
         boolean notNull,
@@ -37,6 +42,12 @@ public record Column(
         /** The default can be evaluated in a query, with the result that an insert would give. */
         CALLABLE_DEFAULT,
         NO_INSERT_PRIVILEGE,
+        /** Its values, or its arrays' elements, are JSON in a binary form. */
+        BINARY_JSON,
+        /** A boolean that is stored as a small number, and holds other numbers too. */
+        HOLDS_NUMBERS,
+        /** The catalog may have shortened its default, so only the database itself can apply that. */
+        DOUBTFUL_DEFAULT,
         /** Its type was defined by a user, so no portable name stands for it. */
         NAMED_TYPE
     }
@@ -45,9 +56,21 @@ public record Column(
             "\\(*+(?:(?:U&|[EX]|[A-Z ]+ )?'(?:[^']++|'')*+'|-?[\\d.]++|(?i:true|false))\\)*+(?:::[\\w .\"\\[\\]]++(?:\\([\\d,]++\\))?+[a-z \\[\\]]*+\\)*+)*+");
 
     /** A column that needs no more than a name and a type. */
-    public static Column plain(String name, String sql, DataType type, String sqlType, boolean notNull) {
+    public static Column plain(String name, String sql, DataType type, String sqlType, Set<Trait> traits) {
         return new Column(
-                name, sql, type, sqlType, sqlType, notNull, null, FieldDef.Identity.NONE, null, null, 0, Set.of());
+                name,
+                sql,
+                type,
+                StoredForm.Plain.FORM,
+                sqlType,
+                sqlType,
+                false,
+                null,
+                FieldDef.Identity.NONE,
+                null,
+                null,
+                0,
+                traits);
     }
 
     public boolean is(Trait trait) {
@@ -58,12 +81,31 @@ public record Column(
         return defaultSql != null || identity != FieldDef.Identity.NONE;
     }
 
+    /** The largest whole number that it holds. */
+    public long largestId() {
+        long ofType = switch (type.kind()) {
+            case BYTE -> Byte.MAX_VALUE;
+            case SHORT -> Short.MAX_VALUE;
+            case INT -> Integer.MAX_VALUE;
+            default ->
+                type.bounded() && type.size() - type.scale() < 19
+                        ? (long) Math.pow(10, type.size() - type.scale()) - 1
+                        : Long.MAX_VALUE;
+        };
+        return form instanceof ValueLimit.Between range
+                ? range.most().min(BigDecimal.valueOf(ofType)).longValue()
+                : ofType;
+    }
+
     public boolean drawsFromSequence() {
         return sequence != null || String.valueOf(defaultSql).contains("nextval(");
     }
 
     /** Whether the default is a literal; {@code 'now'} as text is one only in looks. */
     public boolean hasConstantDefault() {
-        return defaultSql != null && CONSTANT.matcher(defaultSql).matches() && !defaultSql.contains("::text)::");
+        return defaultSql != null
+                && !is(Trait.DOUBTFUL_DEFAULT)
+                && CONSTANT.matcher(defaultSql).matches()
+                && !defaultSql.contains("::text)::");
     }
 }

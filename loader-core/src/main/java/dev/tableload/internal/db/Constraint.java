@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns those it reads, by the names that users see
  * @param plain whether it compares just those columns, in all rows: no expression, and no WHERE
+ * @param nullsEqual whether a unique key takes two NULLs for the same value
  * @param definition as {@code CREATE TABLE} would have it; null for a bare index
  * @param index the name by which errors refer to it, where that is another
  */
@@ -19,6 +20,7 @@ public record Constraint(
         @Nullable TableName parent,
         List<String> parentColumns,
         boolean deferrable,
+        boolean nullsEqual,
         @Nullable String definition,
         @Nullable String index) {
     /** The kinds, in the order in which a row meets them. */

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -39,7 +40,7 @@ public final class Database implements AutoCloseable {
             return new Database(
                     dataSource,
                     null,
-                    dialect(about.getDatabaseProductName()),
+                    dialect(about.getDatabaseProductName()).on(about),
                     DatabaseUrl.parse(about.getURL()).name());
         } catch (SQLException e) {
             throw new LoadException("cannot connect to the database: " + e.getMessage(), e);
@@ -47,10 +48,9 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database connect(String text, Map<String, String> environment) {
-        DatabaseUrl url = DatabaseUrl.parse(text);
-        Dialect dialect = dialect(url.vendor());
+        Dialect dialect = dialect(DatabaseUrl.parse(text).vendor());
+        DatabaseUrl url = dialect.complete(DatabaseUrl.parse(text), environment);
         HikariConfig config = new HikariConfig();
-        config.setJdbcUrl(url.jdbc());
         config.setPoolName("tableload");
         config.setMinimumIdle(1);
         config.setMaximumPoolSize(40);
@@ -63,12 +63,15 @@ public final class Database implements AutoCloseable {
             }
         }
         properties.putAll(url.credentials());
-        properties.forEach(config::addDataSourceProperty);
+        Properties settings = new Properties();
+        settings.putAll(properties);
+        config.setDataSource(new Connections(() -> dialect.connect(url.jdbc(), settings)));
         try {
             HikariDataSource pool = new HikariDataSource(config);
-
-            return new Database(pool, pool, dialect, url.name());
-        } catch (RuntimeException e) {
+            try (Connection connection = pool.getConnection()) {
+                return new Database(pool, pool, dialect.on(connection.getMetaData()), url.name());
+            }
+        } catch (RuntimeException | SQLException e) {
             SQLException cause = Sql.cause(e);
             boolean unread = cause == null || String.valueOf(cause.getMessage()).startsWith("No suitable driver");
             String finding =
@@ -93,15 +96,36 @@ public final class Database implements AutoCloseable {
         throw new LoadException("\"" + product + "\" is not a supported database; use " + String.join(", ", known));
     }
 
-    /** A connection in auto-commit, whatever the pool's habit. */
+    /** A connection in auto-commit, whatever the pool's habit. One in its owner's transaction is refused, and left as it is. */
     public Session open() {
         try {
             Connection connection = dataSource.getConnection();
+            boolean manual = !connection.getAutoCommit();
+            if (manual && isInOwnersTransaction(connection)) {
+                connection.close();
+                throw new LoadException(
+                        "the DataSource gave a connection with a transaction in progress, which Tableload must not commit; call it outside that transaction, or give it the pool behind the transaction-aware DataSource");
+            }
             connection.setAutoCommit(true);
-            return new Session(connection, true);
+            return new Session(connection, true, manual);
         } catch (SQLException e) {
             throw new Sql.Failure(e);
         }
+    }
+
+    /** A pool's own test query can begin a transaction too. But a pool never gives out one connection twice at once. */
+    private boolean isInOwnersTransaction(Connection connection) throws SQLException {
+        return switch (dialect.transactionState(new Session(connection, false))) {
+            case NONE -> false;
+            case HAS_WRITTEN -> true;
+            case OPEN -> {
+                try (Connection second = dataSource.getConnection()) {
+                    yield second.getMetaData()
+                            .getConnection()
+                            .equals(connection.getMetaData().getConnection());
+                }
+            }
+        };
     }
 
     /** Runs work on a connection of its own, never one that the caller has open. */
@@ -113,8 +137,18 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** For the ledger's own statements. */
     public <T> T inTransaction(Function<Session, T> work) {
-        try (Transaction transaction = new Transaction(this, null, ZoneOffset.UTC)) {
+        return inTransaction(new Dialect.Purpose(ZoneOffset.UTC, true), work);
+    }
+
+    /** For the user's own SQL, which gets the session as it is but for its zone. */
+    public <T> T inPlainTransaction(Function<Session, T> work) {
+        return inTransaction(new Dialect.Purpose(ZoneOffset.UTC, false), work);
+    }
+
+    private <T> T inTransaction(Dialect.Purpose purpose, Function<Session, T> work) {
+        try (Transaction transaction = new Transaction(this, null, purpose)) {
             T result = work.apply(transaction.session());
             transaction.commit();
             transaction.makeDurable();

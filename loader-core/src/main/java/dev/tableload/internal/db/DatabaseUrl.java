@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JDBC URL, or a {@code postgresql://user:password@host/db} one turned into that.
  *
+ * @param plain whether it was written without {@code jdbc:}, as the database's own clients take it
  * @param credentials the user and password that stood before the host
  */
-record DatabaseUrl(String vendor, String jdbc, Map<String, String> credentials) {
+public record DatabaseUrl(String vendor, String jdbc, boolean plain, Map<String, String> credentials) {
     /** The scheme, what stands before the options, and the options. */
     private static final Pattern URL = Pattern.compile("(?s)(jdbc:)?([a-zA-Z][a-zA-Z0-9]*):(.*?)([?;]\\w+=.*)?");
 
@@ -46,10 +47,11 @@ record DatabaseUrl(String vendor, String jdbc, Map<String, String> credentials) 
                 vendor,
                 "jdbc:" + vendor + ":"
                         + (rest.matches("//[^/?]*(\\?.*)?") ? rest.replaceFirst("(\\?|$)", "/$1") : rest),
+                parts.group(1) == null,
                 credentials);
     }
 
-    private static String decode(String text) {
+    public static String decode(String text) {
         try {
             return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
@@ -101,6 +102,7 @@ public final class Ddl {
                         snakeCase ? columnName(field) : field.name(),
                         "",
                         columnType(field),
+                        StoredForm.Plain.FORM,
                         "",
                         "",
                         field.required() || entity.key().contains(field.name()),
@@ -117,7 +119,7 @@ public final class Ddl {
         List<Constraint> constraints = key.isEmpty()
                 ? List.of()
                 : List.of(new Constraint(
-                        "key", Constraint.Kind.PRIMARY_KEY, key, true, null, List.of(), false, null, null));
+                        "key", Constraint.Kind.PRIMARY_KEY, key, true, null, List.of(), false, false, null, null));
         return new Table(name, label, columns, constraints, Set.of(Table.Trait.VIRTUAL));
     }
 

@@ -1,15 +1,25 @@
 package dev.tableload.internal.db;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
+import dev.tableload.spec.Mode;
 import dev.tableload.spec.WriteMethod;
+import java.nio.charset.Charset;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that differs between databases. Found by {@link ServiceLoader}; the defaults are standard SQL. */
@@ -21,6 +31,33 @@ public interface Dialect {
     default boolean handles(String product) {
         return product.equalsIgnoreCase(name());
     }
+
+    /** This dialect for one database, whose settings may change how it treats names. */
+    default Dialect on(DatabaseMetaData about) throws SQLException {
+        return this;
+    }
+
+    /** The URL with what the database's own clients would take from the environment. */
+    default DatabaseUrl complete(DatabaseUrl url, Map<String, String> environment) {
+        return url;
+    }
+
+    default Connection connect(String url, Properties settings) throws SQLException {
+        return DriverManager.getConnection(url, settings);
+    }
+
+    /** How far a connection's transaction has come. */
+    enum TransactionState {
+        NONE,
+        OPEN,
+        HAS_WRITTEN
+    }
+
+    /** For a connection that is not in auto-commit. */
+    TransactionState transactionState(Session session);
+
+    /** What a transaction is set up for: a zone and, if it is {@code loading}, the settings that loads rely on. */
+    record Purpose(ZoneId zone, boolean loading) {}
 
     /** Settings for connections that the loader opens itself. What the URL says overrides them. */
     default Map<String, String> connectionDefaults(String url, Map<String, String> environment) {
@@ -73,7 +110,55 @@ public interface Dialect {
     }
 
     /** Sets up the session for the transaction that has just begun, and gives what undoes that. */
-    Runnable enter(Session session, ZoneId zone, boolean borrowed);
+    Runnable enter(Session session, Purpose purpose, boolean borrowed);
+
+    /** Makes these tables' deferred keys refuse a row at once, and gives what undoes that. */
+    default Runnable prepareChecks(Session session, List<Table> tables) {
+        return () -> {};
+    }
+
+    /** A writer whose rows meet the table's deferred triggers early, for as long as that cannot change the verdict. */
+    default RowWriter withDeferredChecks(Session session, Table table, RowWriter writer) {
+        return writer;
+    }
+
+    /** Runs the checks that would otherwise wait for the commit. */
+    default void runDeferredChecks(Session session) {}
+
+    /** What makes a query keep the rows that it finds from being deleted. */
+    default String rowLock(Mode mode) {
+        return " FOR UPDATE";
+    }
+
+    /** Runs a statement that deletes rows which refer to each other. */
+    default void deleteRelated(Session session, String delete) {
+        Sql.execute(session, delete);
+    }
+
+    /** Under row-level security, a digest of what decides which rows this session sees; else null. */
+    default @Nullable String viewpoint(Session session, Table table) {
+        return null;
+    }
+
+    /** The characters that the database can store. */
+    default Charset characters(Session session) {
+        return UTF_8;
+    }
+
+    /** The most bytes that the server takes in one statement. */
+    default long largestStatement(Session session) {
+        return Long.MAX_VALUE;
+    }
+
+    /** Gives Flyway connections on which it leaves no setting behind. */
+    default void forFlyway(Database database, Consumer<DataSource> migration) {
+        // Flyway commits, so it must not be given a connection in someone else's transaction.
+        database.open().close();
+        migration.accept(database.dataSource());
+    }
+
+    /** The state of a column's sequence; empty if the user may not see it. */
+    Optional<Counter> counter(Session session, Table table, Column column);
 
     /** SQL for the text of a column's default, in a spelling that its converter reads. */
     default String defaultAsText(Column column) {
@@ -115,11 +200,6 @@ public interface Dialect {
     /** Ends a savepoint and sets it anew, in one round trip. Most databases just replace one of the same name. */
     default String renewSavepoint(String name) {
         return "SAVEPOINT " + name;
-    }
-
-    /** Whether foreign keys are checked after each row, not at the end of the statement. */
-    default boolean checksEachRow() {
-        return true;
     }
 
     /** The refusal behind an error, or null if the error is not a row's own fault. */
@@ -171,9 +251,7 @@ public interface Dialect {
     }
 
     /** Moves a column's sequence past an id, never back; false if the user may not. Called where DDL is safe. */
-    default boolean advanceSequence(Session session, Table table, Column column, long largest) {
-        return true;
-    }
+    boolean advanceSequence(Session session, Table table, Column column, long largest);
 
     /** Tells the planner that a table has grown a lot. Called outside any transaction. */
     default void analyze(Session session, TableName table, List<String> columns) {}

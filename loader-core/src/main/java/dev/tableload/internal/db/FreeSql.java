@@ -55,9 +55,13 @@ public final class FreeSql {
                         && !typeName.equalsIgnoreCase("uuid");
         Object value = bytes
                 ? result.getBytes(column)
-                : type == Types.BOOLEAN || typeName.equals("bool")
-                        ? result.getObject(column)
-                        : result.getString(column);
+                : type == Types.BOOLEAN || typeName.equals("bool") ? truth(result, column) : result.getString(column);
         return value == null ? null : Values.text(value);
+    }
+
+    /** A driver may call a small number a boolean, and would then show 2 as true. */
+    private static @Nullable Object truth(ResultSet result, int column) throws SQLException {
+        String text = result.getString(column);
+        return text != null && text.matches("-?\\d+") ? text : result.getObject(column);
     }
 }

@@ -94,7 +94,7 @@ public final class InsertWriter implements RowWriter {
         int position = first;
         for (int i = 0; i < vectors.length; i++) {
             if (vectors[i].state(row) != Vector.DEFAULT) {
-                dialect.bind(statement, position++, target.columns().get(i), vectors[i].get(row));
+                dialect.bind(statement, position++, target.columns().get(i), vectors[i].stored(row));
             }
         }
         return position;

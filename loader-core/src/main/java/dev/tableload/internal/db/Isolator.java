@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Isolator {
 
     private static final int CLEAN_BATCHES_TO_TRUST = 8;
+    private static final Refusal KEY_GONE =
+            new Refusal(Code.DATABASE, null, null, "a trigger or another session keeps deleting the row with its key");
 
     /** Receives batches in order, once the fate of all their rows is known. */
     public interface Outcome {
@@ -56,6 +58,7 @@ public final class Isolator {
     private final Outcome outcome;
     private final Window window;
     private final Bisection bisection;
+    private final IdBudget ids;
     private @Nullable Screen screen;
     private Runnable meanwhile = () -> {};
     /** A batch whose fate is known, and which is handed on while the server is busy with the next. */
@@ -83,14 +86,19 @@ public final class Isolator {
         this.savepoint = new Savepoint(session, dialect, "tableload");
         this.dialect = dialect;
         this.target = target;
-        this.writer =
-                target.key() == null ? inserter : new KeyedWriter(inserter, dialect.keyedRows(session, target), target);
+        this.writer = dialect.withDeferredChecks(
+                session,
+                target.table(),
+                target.key() == null
+                        ? inserter
+                        : new KeyedWriter(inserter, dialect.keyedRows(session, target), target));
+        this.ids = new IdBudget(session, dialect, target);
         this.screens = () -> target.key() != null
                 ? Optional.empty()
                 : dropped != null ? dropped.screen(target) : dialect.screen(session, target);
         this.mustScreen = dropped != null && dropped.needsScreening();
         this.window = new Window(windowBytes);
-        this.bisection = new Bisection(target, this::attempt, this::mayWait);
+        this.bisection = new Bisection(target, this::attempt, this::mayWait, ids::mostRows);
         this.outcome = outcome;
         this.parentsMayFollow = !target.table().selfReferences().isEmpty();
     }
@@ -120,15 +128,20 @@ public final class Isolator {
      * failed. Its memory is then used again while the processor still has it cached, and memory does not bound a statement.
      */
     public void add(Batch batch, boolean canBeReadAgain) {
-        if (batch.needsSingleDefaults() && !waiting) {
+        if ((batch.needsSingleDefaults() || writer.inspects()) && !waiting) {
             closeWindow();
+            writer.inspect(batch);
             writer.complete(batch, batch.liveRows());
         }
         boolean doubtful = mustScreen && !requireNonNull(screen()).vouchesFor(batch);
-        asksFirst = doubtful || batch.needsSingleDefaults();
-        if (distrust > 0 || waiting || doubtful) {
+        asksFirst = doubtful || batch.needsSingleDefaults() || writer.inspects();
+        ids.expect(batch);
+        if (window.rows() + batch.size() - batch.setAside > ids.mostRows()) {
             closeWindow();
-            writeCarefully(batch);
+        }
+        if (distrust > 0 || waiting || doubtful || batch.size() - batch.setAside > ids.mostRows()) {
+            closeWindow();
+            writeCarefully(batch, distrust > 0 || doubtful);
             return;
         }
         report();
@@ -202,6 +215,7 @@ public final class Isolator {
     }
 
     private void retryWindow(RuntimeException error) {
+        ids.rolledBack(window.rows());
         undoAttempt(error);
         if (!window.isComplete()) {
             savepoint.release();
@@ -209,25 +223,26 @@ public final class Isolator {
         }
         distrust = trustAfter;
         trustAfter = Math.min(trustAfter * 2, 1024);
-        window.failed().forEach(this::writeCarefully);
+        window.failed().forEach(batch -> writeCarefully(batch, true));
     }
 
     /** Writes a batch whose rows refer to each other in a circle, so that none can go first. */
     public void addCircle(Batch batch) {
         flush();
+        writer.inspect(batch);
         writer.complete(batch, batch.liveRows());
         bisection.writeCircle(batch);
         settle(batch);
     }
 
-    private void writeCarefully(Batch batch) {
+    private void writeCarefully(Batch batch, boolean screened) {
         if (waiting) {
             outcome.awaitsParent(batch, 0);
             return;
         }
         int faults = batch.setAside;
         int[] rows = batch.liveRows();
-        List<Screen.Verdict> verdicts = judge(batch, rows);
+        List<Screen.Verdict> verdicts = screened ? judge(batch, rows) : List.of();
         int stop = -1;
         if (!verdicts.isEmpty()) {
             BitSet named = new BitSet();
@@ -239,7 +254,9 @@ public final class Isolator {
                 problems.add(verdict.refusal().problem(target, batch, verdict.row()));
                 outcome.expectReject(batch, verdict.row());
             });
-            boolean landed = !waits && attempt(batch, Rows.where(rows, row -> !named.get(row)), false) == null;
+            boolean landed = !waits
+                    && rows.length <= ids.mostRows()
+                    && attempt(batch, Rows.where(rows, row -> !named.get(row)), false) == null;
             runMeanwhile();
             for (int i = 0; i < verdicts.size(); i++) {
                 Screen.Verdict verdict = verdicts.get(i);
@@ -302,6 +319,16 @@ public final class Isolator {
 
     /** Writes all of these rows, or none and says why. */
     private @Nullable Refusal attempt(Batch batch, int[] rows, boolean together) {
+        Refusal refusal = attemptOnce(batch, rows, together);
+        // Another session may have added or deleted the row's key between the look-up and the write.
+        boolean raced = refusal != null
+                && rows.length == 1
+                && target.key() != null
+                && (refusal.equals(KEY_GONE) || target.key().equals(refusal.constraint()));
+        return raced ? attemptOnce(batch, rows, together) : refusal;
+    }
+
+    private @Nullable Refusal attemptOnce(Batch batch, int[] rows, boolean together) {
         if (rows.length == 0) {
             return null;
         }
@@ -310,6 +337,7 @@ public final class Isolator {
             savepoint.set();
             send(batch, rows, written, together);
         } catch (RuntimeException e) {
+            ids.rolledBack(rows.length);
             return undoAttempt(e);
         }
         // A listener's failure must not pass for a row's.
@@ -319,6 +347,7 @@ public final class Isolator {
             commitAttempt(written);
             return null;
         } catch (RuntimeException e) {
+            ids.rolledBack(rows.length);
             return undoAttempt(e);
         }
     }
@@ -340,6 +369,11 @@ public final class Isolator {
     private void commitAttempt(Written written) {
         writer.finish(written);
         savepoint.keep();
+        if (written.unstored.stream()
+                .anyMatch(row -> row.problem() != null && row.problem().code() == Code.OUT_OF_RANGE)) {
+            ids.requireRoom();
+        }
+        ids.landed(written.sent + written.updated + written.unchanged + written.unstored.size());
         outcome.counted(written);
         for (Written.Entry row : written.unstored) {
             if (row.problem() == null) {
@@ -360,12 +394,15 @@ public final class Isolator {
         writer.abort();
         SQLException cause = error instanceof LoadException ? null : Sql.cause(error);
         Refusal refusal = error instanceof KeyedWriter.TooMany
-                ? new Refusal(Code.DATABASE, null, null, "a trigger has deleted another row's key")
+                ? KEY_GONE
                 : cause == null ? null : dialect.refusal(cause, target.table());
         if (refusal == null) {
             throw error;
         }
         savepoint.rollBack();
+        if (refusal.code() == Code.OUT_OF_RANGE) {
+            ids.requireRoom();
+        }
         return refusal;
     }
 

@@ -1,5 +1,6 @@
 package dev.tableload.internal.db;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.convert.Batch;
@@ -26,7 +27,7 @@ public class KeyedRows {
     protected final Dialect dialect;
     protected final Target target;
     private final List<Integer> key;
-    private final String whereKey;
+
     private final int[] updatable;
 
     public KeyedRows(Session session, Dialect dialect, Target target) {
@@ -35,13 +36,30 @@ public class KeyedRows {
         this.target = target;
         this.key = target.keyPlaces();
         this.updatable = target.updatable().stream().mapToInt(Integer::intValue).toArray();
-        this.whereKey = key.stream()
-                .map(target.columns()::get)
-                .map(column -> column.sql() + " = " + dialect.placeholder(column))
-                .collect(joining(" AND ", " WHERE ", ""));
     }
 
-    /** Which of these rows, all with a whole key, the table has. */
+    /** The condition that finds a row. Only a key whose NULLs are equal has rows that lack a part. */
+    private String whereKey(Vector[] vectors, int row) {
+        StringJoiner where = new StringJoiner(" AND ", " WHERE ", "");
+        for (int place : key) {
+            Column column = target.columns().get(place);
+            where.add(column.sql() + (vectors[place].has(row) ? " = " + dialect.placeholder(column) : " IS NULL"));
+        }
+        return where.toString();
+    }
+
+    private List<Integer> givenKey(Vector[] vectors, int row) {
+        return requireNonNull(target.key()).nullsEqual()
+                ? key.stream().filter(place -> vectors[place].has(row)).toList()
+                : key;
+    }
+
+    /** Whether the rows that {@link #existing} finds stay until the commit. */
+    public boolean locksRows() {
+        return true;
+    }
+
+    /** Which of these rows the table has. It waits for a session that is deleting one. */
     public BitSet existing(Batch batch, int[] rows) {
         Vector[] vectors = target.vectors(batch);
         BitSet existing = new BitSet();
@@ -50,12 +68,13 @@ public class KeyedRows {
             // The database compares, because only it knows its collations; a union saves the round trips.
             String sql = IntStream.range(0, some.length)
                     .mapToObj(i ->
-                            "SELECT " + i + " FROM " + target.table().name().sql(dialect) + whereKey)
+                            "(SELECT " + i + " FROM " + target.table().name().sql(dialect) + whereKey(vectors, some[i])
+                                    + (locksRows() ? dialect.rowLock(target.mode()) : "") + ")")
                     .collect(joining(" UNION ALL "));
             Sql.list(session, sql, found -> some[found.getInt(1)], statement -> {
                         int position = 1;
                         for (int row : some) {
-                            position = bind(statement, position, key, vectors, row);
+                            position = bind(statement, position, givenKey(vectors, row), vectors, row);
                         }
                     })
                     .forEach(existing::set);
@@ -73,7 +92,8 @@ public class KeyedRows {
         Vector[] vectors = target.vectors(batch);
 
         boolean mayDrop = target.table().is(Table.Trait.REWRITES_ROWS);
-        for (int[] run : Rows.runs(rows, row -> actions(vectors, row))) {
+        for (int[] run : Rows.runs(rows, row -> List.of(actions(vectors, row), givenKey(vectors, row)))) {
+            String whereKey = whereKey(vectors, run[0]);
             String actions = actions(vectors, run[0]);
             List<Integer> taken = new ArrayList<>();
             StringJoiner set = new StringJoiner(", ");
@@ -90,8 +110,9 @@ public class KeyedRows {
                 }
             }
             if (set.length() > 0) {
-                List<Integer> parameters =
-                        Stream.of(taken, key, taken).flatMap(List::stream).toList();
+                List<Integer> parameters = Stream.of(taken, givenKey(vectors, run[0]), taken)
+                        .flatMap(List::stream)
+                        .toList();
                 int[] counts = session.batch(
                         "UPDATE " + target.table().name().sql(dialect) + " SET " + set + whereKey + differs,
                         Rows.boxed(run),
@@ -136,7 +157,7 @@ public class KeyedRows {
             throws SQLException {
         int position = first;
         for (int place : places) {
-            dialect.bind(statement, position++, target.columns().get(place), vectors[place].get(row));
+            dialect.bind(statement, position++, target.columns().get(place), vectors[place].stored(row));
         }
         return position;
     }

@@ -42,9 +42,18 @@ final class KeyedWriter implements RowWriter {
     }
 
     @Override
+    public boolean inspects() {
+        return inserter.inspects();
+    }
+
+    @Override
+    public void inspect(Batch batch) {
+        inserter.inspect(batch);
+    }
+
+    @Override
     public void sendTogether(Batch batch, int[] rows, Written written) {
-        Vector[] key = target.vectors(batch, target.keyPlaces());
-        BitSet existing = stored.existing(batch, Rows.where(rows, row -> Rows.isComplete(key, row)));
+        BitSet existing = stored.existing(batch, target.withKey(batch, rows));
         insert(batch, Rows.where(rows, row -> !existing.get(row)), written, true);
         change(batch, Rows.where(rows, existing::get), written, false);
     }
@@ -66,16 +75,14 @@ final class KeyedWriter implements RowWriter {
             segments[row] = segment;
         }
         for (int[] some : segment == 0 ? List.of(rows) : Rows.runs(rows, row -> segments[row])) {
-            send(batch, some, Rows.where(some, row -> Rows.isComplete(key, row)), firsts, written);
+            send(batch, some, target.withKey(batch, some), firsts, written);
         }
     }
 
     private void send(Batch batch, int[] rows, int[] keyed, int[] firsts, Written written) {
         BitSet existing = stored.existing(batch, keyed);
-        // A trigger may delete a row between its look-up and its turn, so these are looked up again afterwards.
-        int[] atRisk = rows.length > 1 && target.table().is(Table.Trait.REWRITES_ROWS)
-                ? Rows.where(keyed, existing::get)
-                : new int[0];
+        BitSet wasThere = (BitSet) existing.clone();
+        long unchanged = written.unchanged;
         // A key's later rows find the one that its first inserts, unless that lacks a value.
         Vector[] vectors = target.vectors(batch);
         BitSet claimed = new BitSet();
@@ -109,7 +116,12 @@ final class KeyedWriter implements RowWriter {
             }
             change(batch, Rows.where(rows, row -> existing.get(row) && firsts[row] != row), written, false);
         }
-        if (stored.existing(batch, atRisk).cardinality() < atRisk.length) {
+        // A trigger may delete a row between its look-up and its turn. So may another session, and the update then
+        // finds
+        // nothing to change.
+        boolean atRisk = (rows.length > 1 && target.table().is(Table.Trait.REWRITES_ROWS))
+                || (written.unchanged > unchanged && !stored.locksRows());
+        if (atRisk && !stored.existing(batch, Rows.where(keyed, wasThere::get)).equals(wasThere)) {
             throw new TooMany();
         }
     }

@@ -7,6 +7,14 @@ public interface RowWriter {
     /** Work that needs no connection, done ahead on another thread. */
     default void prepare(Batch batch) {}
 
+    /** Whether the database must be asked about each batch's values first. */
+    default boolean inspects() {
+        return false;
+    }
+
+    /** Rejects the rows with a value that the database would store with a loss. No statement may be open. */
+    default void inspect(Batch batch) {}
+
     /** Fetches the database's defaults for these rows, if sending cannot ask for them. No statement may be open. */
     default void complete(Batch batch, int[] rows) {}
 

@@ -50,11 +50,22 @@ public final class Session implements AutoCloseable {
 
     private final Connection connection;
     private final boolean own;
+    private final boolean foundInManualCommit;
     private org.jdbi.v3.core.@Nullable Handle handle;
 
     public Session(Connection connection, boolean own) {
+        this(connection, own, false);
+    }
+
+    Session(Connection connection, boolean own, boolean foundInManualCommit) {
+        this.foundInManualCommit = foundInManualCommit;
         this.connection = connection;
         this.own = own;
+    }
+
+    /** False for a connection that the caller lent, together with its transaction. */
+    public boolean isOwn() {
+        return own;
     }
 
     public Connection connection() {
@@ -91,7 +102,11 @@ public final class Session implements AutoCloseable {
     public void close() {
         try {
             if (own) {
-                connection.close();
+                try (connection) {
+                    if (foundInManualCommit && !connection.isClosed()) {
+                        connection.setAutoCommit(false);
+                    }
+                }
             }
         } catch (SQLException e) {
             throw new Sql.Failure(e);

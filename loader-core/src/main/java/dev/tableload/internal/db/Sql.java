@@ -109,7 +109,8 @@ public final class Sql {
     }
 
     public static boolean exists(Session session, String sql, @Nullable Object... values) {
-        return !list(session, sql + " LIMIT 1", row -> true, values).isEmpty();
+        return !list(session, sql + " FETCH FIRST 1 ROWS ONLY", row -> true, values)
+                .isEmpty();
     }
 
     /** Runs a statement without parameters, in which a question mark is therefore just that. */
@@ -161,7 +162,10 @@ public final class Sql {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException sql
                     && (String.valueOf(sql.getSQLState()).matches("08...|57P0[123]")
-                            || sql instanceof SQLNonTransientConnectionException
+                            // A driver may take a state that it does not know, such as a trigger's own, for a
+                            // connection's.
+                            || (sql instanceof SQLNonTransientConnectionException
+                                    && !String.valueOf(sql.getSQLState()).startsWith("45"))
                             || sql instanceof SQLTransientConnectionException)) {
                 return true;
             }

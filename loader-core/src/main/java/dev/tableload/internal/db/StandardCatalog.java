@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What H2 and MariaDB have in common: constraints from {@code information_schema} and JDBC. */
 public record StandardCatalog(Session session, Dialect dialect, TableName table, UnaryOperator<String> shown) {
     private record Declared(
-            String name, String type, @Nullable String index) {}
+            String name, String type, @Nullable String index, boolean nullsEqual) {}
 
     /** The labels in {@code enum('a','b')}. */
     public static List<String> labels(String type) {
@@ -27,10 +27,10 @@ public record StandardCatalog(Session session, Dialect dialect, TableName table,
     /**
      * Reads the constraints.
      *
-     * @param indexName SQL for the name of a key's index
+     * @param keyDetails SQL for the name of a key's index, and for whether its NULLs are distinct
      * @param checks the clauses of the table's checks, by name
      */
-    public List<Constraint> constraints(String indexName, Map<String, String> checks, List<Column> columns) {
+    public List<Constraint> constraints(String keyDetails, Map<String, String> checks, List<Column> columns) {
         List<Constraint> constraints = new ArrayList<>();
         checks.forEach((name, clause) -> constraints.add(new Constraint(
                 shown.apply(name),
@@ -43,20 +43,22 @@ public record StandardCatalog(Session session, Dialect dialect, TableName table,
                 null,
                 List.of(),
                 false,
+                false,
                 "CHECK (" + clause + ")",
                 name)));
-        String where = " WHERE table_schema = ? AND table_name = ?";
+        String where = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
         for (Declared key : Sql.list(
                 session,
-                "SELECT constraint_name, constraint_type, " + indexName + " FROM information_schema.table_constraints"
-                        + where + " AND constraint_type IN ('PRIMARY KEY', 'UNIQUE') ORDER BY 2, 1",
-                row -> new Declared(row.getString(1), row.getString(2), row.getString(3)),
+                "SELECT CONSTRAINT_NAME, CONSTRAINT_TYPE, " + keyDetails + " FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS"
+                        + where + " AND CONSTRAINT_TYPE IN ('PRIMARY KEY', 'UNIQUE') ORDER BY 2, 1",
+                row -> new Declared(
+                        row.getString(1), row.getString(2), row.getString(3), "NO".equals(row.getString(4))),
                 table.schema(),
                 table.name())) {
             List<String> names = Sql.list(
                             session,
-                            "SELECT column_name FROM information_schema.key_column_usage" + where
-                                    + " AND constraint_name = ? ORDER BY ordinal_position",
+                            "SELECT COLUMN_NAME FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE" + where
+                                    + " AND CONSTRAINT_NAME = ? ORDER BY ORDINAL_POSITION",
                             row -> row.getString(1),
                             table.schema(),
                             table.name(),
@@ -72,7 +74,8 @@ public record StandardCatalog(Session session, Dialect dialect, TableName table,
                     null,
                     List.of(),
                     false,
-                    key.type + " " + list(names),
+                    key.nullsEqual,
+                    key.type + (key.nullsEqual ? " NULLS NOT DISTINCT " : " ") + list(names),
                     key.index));
         }
         for (Catalog.Reference reference : new Catalog(session, dialect).references(table, false)) {
@@ -92,6 +95,7 @@ public record StandardCatalog(Session session, Dialect dialect, TableName table,
                     reference.parent(),
                     reference.parentColumns().stream().map(shown).toList(),
                     false,
+                    false,
                     "FOREIGN KEY " + list(reference.columns()) + " REFERENCES " + parent + " "
                             + list(reference.parentColumns()) + action,
                     reference.name()));
@@ -106,7 +110,7 @@ public record StandardCatalog(Session session, Dialect dialect, TableName table,
     public boolean hasTriggers() {
         return Sql.exists(
                 session,
-                "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
+                "SELECT 1 FROM INFORMATION_SCHEMA.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?",
                 table.schema(),
                 table.name());
     }

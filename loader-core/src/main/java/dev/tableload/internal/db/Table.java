@@ -17,6 +17,8 @@ public record Table(
         /** A trigger, rule or view may change, drop or redirect rows, so only writing a row shows what becomes of it. */
         REWRITES_ROWS,
         NO_COPY,
+        /** Has a constraint trigger that runs only at the commit. */
+        DEFERRED_TRIGGERS,
         /** Has foreign keys or more than one index, which could be built after the rows. */
         HAS_UPKEEP,
         /** The user may not read all its rows. */

@@ -52,6 +52,16 @@ public record Target(
         return requireNonNull(places(requireNonNull(key).columns()));
     }
 
+    /** Those of these rows that the key can find: they have all of it, or lack a part where the key takes NULL for a value. */
+    public int[] withKey(Batch batch, int[] rows) {
+        Vector[] parts = vectors(batch, keyPlaces());
+        boolean nullsEqual = requireNonNull(key).nullsEqual();
+        return Rows.where(
+                rows,
+                row -> Rows.isComplete(parts, row)
+                        || (nullsEqual && Arrays.stream(parts).allMatch(part -> part.has(row) || part.isMissing(row))));
+    }
+
     public String columnList() {
         return columns.stream().map(Column::sql).collect(joining(", "));
     }

@@ -17,15 +17,19 @@ public final class Transaction implements AutoCloseable {
     private final Dialect dialect;
     private final Session session;
     private final boolean borrowed;
-    private final ZoneId zone;
+    private final Dialect.Purpose purpose;
     private Runnable leave = () -> {};
     private boolean open;
 
     public Transaction(Database database, @Nullable Connection borrowed, ZoneId zone) {
+        this(database, borrowed, new Dialect.Purpose(zone, true));
+    }
+
+    Transaction(Database database, @Nullable Connection borrowed, Dialect.Purpose purpose) {
         this.dialect = database.dialect();
         this.session = borrowed == null ? database.open() : new Session(borrowed, false);
         this.borrowed = borrowed != null;
-        this.zone = zone;
+        this.purpose = purpose;
         try {
             begin();
         } catch (RuntimeException e) {
@@ -46,13 +50,16 @@ public final class Transaction implements AutoCloseable {
         } else {
             call(connection -> connection.setAutoCommit(false));
         }
-        leave = dialect.enter(session, zone, borrowed);
+        leave = dialect.enter(session, purpose, borrowed);
     }
 
     /** For the next load of a job, whose defaults are to be evaluated in its own zone. */
     public void changeZone(ZoneId other) {
+        undoAtEnd(dialect.enter(session, new Dialect.Purpose(other, false), true));
+    }
+
+    public void undoAtEnd(Runnable inner) {
         Runnable outer = leave;
-        Runnable inner = dialect.enter(session, other, true);
         leave = () -> {
             inner.run();
             outer.run();
@@ -70,6 +77,9 @@ public final class Transaction implements AutoCloseable {
     private void end(String savepoint, Call call) {
         if (borrowed) {
             Sql.execute(session, savepoint + " SAVEPOINT tableload_load");
+            if (!savepoint.equals("RELEASE")) {
+                Sql.execute(session, "RELEASE SAVEPOINT tableload_load");
+            }
         } else {
             call(call);
             call(connection -> connection.setAutoCommit(true));

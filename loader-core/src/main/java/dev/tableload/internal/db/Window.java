@@ -19,6 +19,7 @@ final class Window {
     private final List<Batch> held = new ArrayList<>();
     private Written written = new Written();
     private long bytes;
+    private long rows;
     private boolean complete = true;
 
     private long input;
@@ -43,6 +44,7 @@ final class Window {
     void hold(Batch batch) {
         opened = held.isEmpty() ? System.nanoTime() : opened;
         held.add(batch);
+        rows += batch.size() - batch.setAside;
         bytes += batch.footprint();
         input += batch.records.bytes.size;
     }
@@ -62,6 +64,11 @@ final class Window {
     /** Whether it still has all its batches. */
     boolean isComplete() {
         return complete;
+    }
+
+    /** The rows that have been sent in it. */
+    long rows() {
+        return rows;
     }
 
     long setAside() {
@@ -96,6 +103,7 @@ final class Window {
         written = new Written();
         bytes = 0;
         input = 0;
+        rows = 0;
         complete = true;
         return batches;
     }

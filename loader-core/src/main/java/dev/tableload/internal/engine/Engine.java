@@ -10,15 +10,11 @@ import dev.tableload.report.RejectQuery;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs loads, jobs and replays against a database. */
@@ -42,7 +38,7 @@ public final class Engine {
             List<FileWork> works =
                     job.loads().stream().map(spec -> new FileWork(spec, inputs)).toList();
             if (job.migrations() != null) {
-                migrate(job.migrations(), dryRun);
+                UserMigrations.run(ledger.database(), job.migrations(), job.baseline(), dryRun);
             }
             return works.isEmpty()
                     ? List.of()
@@ -99,34 +95,6 @@ public final class Engine {
                 }
                 LockSupport.parkNanos(250_000_000);
             }
-        }
-    }
-
-    private void migrate(Path folder, boolean dryRun) {
-        if (!Files.isDirectory(folder)) {
-            throw new LoadException(folder + ": the folder of migrations is not there; check the job file");
-        }
-        try {
-            Flyway flyway = Flyway.configure(Engine.class.getClassLoader())
-                    .dataSource(ledger.database().dataSource())
-                    .locations("filesystem:" + folder)
-                    .validateMigrationNaming(true)
-                    .loggers("slf4j")
-                    .load();
-            if (!dryRun) {
-                flyway.migrate();
-            } else if (flyway.info().pending().length > 0) {
-                throw new LoadException(
-                        folder
-                                + " has migrations that have not run, and a dry run could not undo them; run them first, with a job that has no loads");
-            }
-        } catch (FlywayException e) {
-            throw new LoadException(
-                    "the migrations in " + folder + " failed, and no load was started: "
-                            + String.valueOf(e.getMessage())
-                                    .replaceAll("jdbc:\\S+", ledger.database().name())
-                                    .strip(),
-                    e);
         }
     }
 }

@@ -32,7 +32,7 @@ final class Fingerprints {
         for (Input input : inputs) {
             File file = new File(
                     input,
-                    input.file().toFile().length(),
+                    input.size(),
                     tasks.computeIfAbsent(input.file(), path -> new FutureTask<>(input::fingerprint)));
             byName.put(input.name(), file);
             withSize.merge(file.size, 1, Integer::sum);

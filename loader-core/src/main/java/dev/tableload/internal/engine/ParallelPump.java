@@ -145,6 +145,7 @@ final class ParallelPump implements AutoCloseable {
         RowWriter writer = writer(transaction);
         Written written = new Written();
         try {
+            batches.forEach(writer::inspect);
             batches.forEach(batch -> writer.complete(batch, batch.liveRows()));
             batches.stream()
                     .filter(batch -> batch.setAside < batch.size())

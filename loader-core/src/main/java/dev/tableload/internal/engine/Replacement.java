@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.db.Catalog;
-import dev.tableload.internal.db.Constraint;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
@@ -47,16 +46,12 @@ final class Replacement {
         for (int place = parentsFirst.size() - 1; place >= 0; place--) {
             Table table = parentsFirst.get(place);
             String name = table.name().sql(dialect);
-            for (Constraint key : dialect.checksEachRow() ? table.selfReferences() : List.<Constraint>of()) {
-                key.columns().stream()
-                        .map(table::column)
-                        .filter(column -> !column.notNull())
-                        .findFirst()
-                        .ifPresent(
-                                column -> Sql.execute(session, "UPDATE " + name + " SET " + column.sql() + " = NULL"));
-            }
             // TRUNCATE would block readers, show older snapshots an empty table and, in some databases, commit.
-            Sql.execute(session, "DELETE FROM " + name);
+            if (table.selfReferences().isEmpty()) {
+                Sql.execute(session, "DELETE FROM " + name);
+            } else {
+                dialect.deleteRelated(session, "DELETE FROM " + name);
+            }
         }
     }
 }

@@ -1,14 +1,19 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Flaw;
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Isolator;
 import dev.tableload.internal.ledger.Spool;
 import dev.tableload.internal.plan.Plan;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
+import dev.tableload.schema.FieldType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +61,8 @@ final class WaitingRows implements AutoCloseable {
                 rows.add(spool.add(out -> {
                     out.number((long) base + own).reject(plan.describe(batch, own));
                     for (Vector vector : vectors) {
-                        out.number(vector.states[own]).text(vector.text(own));
+                        out.number(vector.states[own])
+                                .text(vector.has(own) ? Values.text(requireNonNull(vector.stored(own))) : null);
                     }
                 }));
             }
@@ -121,8 +127,10 @@ final class WaitingRows implements AutoCloseable {
         waiting.forEach(in -> batch.records.add(0, 0, in.number(), null));
         batch.reset();
         Vector[] vectors = plan.target.vectors(batch);
-        List<Converter> converters = Arrays.stream(vectors)
-                .map(vector -> Converter.of(vector.type, plan.spelling.plain()))
+        // A value that only the database reads has been put into its spelling already.
+        List<Converter> converters = plan.target.columns().stream()
+                .map(column -> (column.type().kind() == FieldType.OTHER ? StoredForm.Plain.FORM : column.form())
+                        .converter(column.type(), Spelling.plain(plan.spec.conversion(), true)))
                 .toList();
         for (int row = 0; row < waiting.size(); row++) {
             Spool.In in = waiting.get(row);

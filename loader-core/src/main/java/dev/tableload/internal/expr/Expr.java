@@ -36,9 +36,20 @@ public record Expr(
                 type,
                 type == Type.TEXT
                         ? (batch, row) -> batch.vectors[slot].text(row)
-                        : (batch, row) -> batch.vectors[slot].get(row),
+                        : (batch, row) -> ofType(type, batch.vectors[slot].get(row)),
                 false,
                 untyped);
+    }
+
+    /** Some databases' columns hold more than their type does: a boolean of 2, a time of 36 hours, a decimal NaN. */
+    private static @Nullable Object ofType(Type type, @Nullable Object value) {
+        if (type == Type.BOOLEAN && value instanceof Long) {
+            return true;
+        }
+        if ((type == Type.TIME && value instanceof String) || (type == Type.DECIMAL && value instanceof Double)) {
+            throw new RowFailure(value + " is not " + (type == Type.TIME ? "a time of day" : type));
+        }
+        return value;
     }
 
     /** An expression over others. If they are constant it is computed now, so that its faults show before the first row. */

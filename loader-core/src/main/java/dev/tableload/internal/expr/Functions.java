@@ -3,7 +3,7 @@ package dev.tableload.internal.expr;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.convert.Patterns;
+import dev.tableload.internal.convert.DatePattern;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
@@ -15,7 +15,6 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -130,10 +129,9 @@ public final class Functions {
         if (arguments.size() == 1) {
             return arguments.get(0);
         }
-        DateTimeFormatter formatter =
-                guarded(() -> Patterns.formatter(constantText(arguments.get(1)), conversion.yearFrom()));
-        return text(arguments.get(0))
-                .map(Type.TEXT, text -> guarded(() -> Values.text(Patterns.parse(formatter, (String) text))));
+        DatePattern pattern = guarded(
+                () -> new DatePattern(constantText(arguments.get(1)), conversion.yearFrom(), conversion.zone()));
+        return text(arguments.get(0)).map(Type.TEXT, text -> guarded(() -> Values.text(pattern.parse((String) text))));
     }
 
     private Expr date(Expr expr) {

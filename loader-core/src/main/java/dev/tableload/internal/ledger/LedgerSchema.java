@@ -18,7 +18,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Where the ledger is, and bringing it up to date. */
 public final class LedgerSchema {
     /** The latest script of the migrations module. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private final Database database;
     private final String name;

@@ -112,7 +112,7 @@ public record Loads(LedgerSchema schema, Session session) {
             }
             Sql.update(
                     session,
-                    "INSERT INTO " + sources() + " VALUES "
+                    "INSERT INTO " + sources() + " (load_id, place, source, fingerprint, first_record_hash) VALUES "
                             + String.join(", ", Collections.nCopies(some.size(), "(?, ?, ?, ?, ?)")),
                     values.toArray());
         }
@@ -269,7 +269,7 @@ public record Loads(LedgerSchema schema, Session session) {
     /** A load after this one that changed or deleted the table's rows. */
     public Optional<LoadRecord> overwrittenSince(LoadRecord load) {
         return select(
-                        "WHERE target_table = ? AND id > ? AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL ORDER BY id LIMIT 1",
+                        "WHERE target_table = ? AND id > ? AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL ORDER BY id FETCH FIRST 1 ROWS ONLY",
                         load.table(),
                         load.id())
                 .stream()
@@ -282,8 +282,11 @@ public record Loads(LedgerSchema schema, Session session) {
 
     List<LoadRecord> latest(@Nullable String table, int limit) {
         return table == null
-                ? select("ORDER BY id DESC LIMIT ?", limit)
-                : select("WHERE target_table = ? ORDER BY id DESC LIMIT ?", schema.label(session, table), limit);
+                ? select("ORDER BY id DESC FETCH FIRST ? ROWS ONLY", limit)
+                : select(
+                        "WHERE target_table = ? ORDER BY id DESC FETCH FIRST ? ROWS ONLY",
+                        schema.label(session, table),
+                        limit);
     }
 
     private List<LoadRecord> select(String rest, Object... values) {

@@ -51,8 +51,9 @@ final class RejectPages {
         Rejects.Where rest = after == 0 ? where : where.opaque().and("id > ? AND id <= ?", after, last);
         long end = after;
         long bytes = 0;
-        for (long[] found : rejects.select("id, OCTET_LENGTH(raw)", rest, " ORDER BY id LIMIT " + most, row ->
-                new long[] {row.getLong(1), row.getLong(2)})) {
+        for (long[] found :
+                rejects.select("id, OCTET_LENGTH(raw)", rest, " ORDER BY id FETCH FIRST " + most + " ROWS ONLY", row ->
+                        new long[] {row.getLong(1), row.getLong(2)})) {
             end = bytes < PAGE_BYTES ? found[0] : end;
             bytes += found[1];
         }

@@ -95,7 +95,7 @@ public final class RejectWriter {
                             dialect.quote(dialect.fold(name)),
                             type,
                             dialect.sqlType(JSON.contains(name) ? DataType.of(FieldType.JSON) : type, false),
-                            false);
+                            JSON.contains(name) ? Set.of(Column.Trait.BINARY_JSON) : Set.of());
                 })
                 .toList();
         return new Target(

@@ -191,7 +191,7 @@ public record Rejects(LedgerSchema schema, Session session) {
                                     where.equal("column_name", reason.column())
                                             .equal("code", reason.code())
                                             .equal("reason", reason.reason()),
-                                    " LIMIT 50",
+                                    " FETCH FIRST 50 ROWS ONLY",
                                     row -> Optional.ofNullable(row.getString(1)))
                             .stream()
                             .flatMap(Optional::stream)

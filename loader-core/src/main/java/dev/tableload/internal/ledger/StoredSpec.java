@@ -17,13 +17,19 @@ import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The {@code spec} of a load: its settings, and what was found out about each source. */
 public final class StoredSpec {
     private static final String SOURCES = "sources";
+
+    /** Stored hashes have these settings even at their defaults. Never add to them. */
+    private static final Set<String> ALWAYS_HASHED =
+            Set.of("quote", "header", "headerRows", "skipFooter", "trim", "zone", "round", "fillRequired", "mode");
 
     /** One source's entry. */
     public record SourceSpec(Node node) {
@@ -61,10 +67,22 @@ public final class StoredSpec {
                 .forEach(source -> sources.put(source.get("name").text(), source));
     }
 
-    /** What makes two loads of one file the same load. */
+    /**
+     * What makes two loads of one file the same load. A setting at its default is left out, so that adding a new setting
+     * does not change the hashes that are in users' ledgers.
+     */
     public static String settingsHash(LoadSpec spec) {
-        Map<String, Object> settings = new SpecFormat(Path.of("")).write(spec);
+        SpecFormat format = new SpecFormat(Path.of(""));
+        return settingsHash(
+                format.write(spec), format.write(LoadSpec.from(List.of()).build()));
+    }
+
+    static String settingsHash(Map<String, Object> given, Map<String, Object> defaults) {
+        Map<String, Object> settings = new LinkedHashMap<>(given);
         settings.keySet().removeAll(List.of("table", "plugins"));
+        settings.entrySet()
+                .removeIf(setting -> !ALWAYS_HASHED.contains(setting.getKey())
+                        && setting.getValue().equals(defaults.get(setting.getKey())));
         return Digest.of(Json.write(settings));
     }
 
@@ -78,7 +96,7 @@ public final class StoredSpec {
     public static Map<String, Object> describe(RecordSource source, Spelling spelling, Map<String, String> headers) {
         return ReplaySource.describe(source)
                 .put("columns", headers)
-                .put("decimal", spelling.provenMark())
+                .put("decimal", spelling.usedMark())
                 .put("dateOrder", spelling.provenOrder())
                 .map();
     }

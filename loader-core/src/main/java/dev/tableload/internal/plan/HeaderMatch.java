@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Which field of a source supplies which column. */
 final class HeaderMatch {
@@ -34,6 +35,16 @@ final class HeaderMatch {
         this.headers = records.shape().headers();
         this.table = table;
         this.keyed = records.shape().is(Shape.Trait.SPARSE);
+        // Headers match without their punctuation, so an export's own #id would be taken for the table's id.
+        if (Stream.of("#id", "#line", "#problem", "#raw")
+                                .filter(headers::contains)
+                                .count()
+                        > 1
+                && !spec.ignored().contains("#id")) {
+            throw new LoadException(
+                    source
+                            + " is an export of rejects; take its edits with \"tableload rejects fix --from\", and then replay them");
+        }
         for (int field = 0; field < headers.size(); field++) {
             String header = headers.get(field);
             boolean reached = headers.stream()

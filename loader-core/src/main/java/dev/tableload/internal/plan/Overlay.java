@@ -34,7 +34,9 @@ public record Overlay(Map<String, FieldDef> fields, List<String> conflicts) {
             if (overlay.fields.put(column.name(), field) != null) {
                 overlay.conflicts.add("two of the schema's fields describe the column " + column.name() + "; keep one");
             }
-            if (field.type() != null && !fits(field.type().kind(), column.type().kind())) {
+            if (field.type() != null
+                    && !fits(field.type().kind(), column.type().kind())
+                    && !(field.type().kind().isWhole() && column.is(Column.Trait.HOLDS_NUMBERS))) {
                 overlay.conflicts.add("the schema makes " + field.name() + " " + field.type() + ", but the column is "
                         + column.type() + "; change one of them");
             }

@@ -8,6 +8,7 @@ import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.convert.Patterns;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
@@ -224,7 +225,9 @@ public final class Planner {
         String constant = constantDefaults.get(column.name());
         // A default that the converter would refuse is left to the database, which may round it.
         boolean usable = constant != null
-                && Converter.of(slot.type(), Spelling.plain(spec.conversion(), false))
+                && (slot.type().kind() != FieldType.OTHER || slot.form() == StoredForm.Plain.FORM)
+                && slot.form()
+                                .converter(slot.type(), Spelling.plain(spec.conversion(), false))
                                 .put(constant, Vector.single(slot.type()), 0)
                         == null;
         FieldType kind = slot.type().kind();
@@ -271,12 +274,18 @@ public final class Planner {
                     ? patterns.get(slot)
                     : def != null && FieldRules.isSpelled(slot.type()) ? def.pattern() : null;
             if (field >= 0) {
-                Converter local = Patterns.forField(field, slot.name(), slot.type(), pattern, spelling);
+                Converter local = Patterns.forField(field, slot.name(), slot.type(), slot.form(), pattern, spelling);
+                Converter typed = slot.form()
+                        .converter(
+                                slot.type(),
+                                spelling.typed(source.shape()
+                                        .types()
+                                        .get(source.shape().headers().get(field))));
                 readers.add(new Fields.Reader(
                         field,
                         slot,
                         new FieldReader(
-                                field, slot.name(), slot.type(), local, spelling, conversion.nulls(), source.shape())));
+                                field, slot.name(), slot.type(), local, typed, conversion.nulls(), source.shape())));
             }
         }
         return readers;

@@ -1,8 +1,8 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Patterns;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.RowFailure;
@@ -40,11 +40,11 @@ final class Slots {
         this.table = table;
         this.match = match;
         this.spelling = spelling;
-        table.columns().forEach(column -> add(column.name(), column.type()));
+        table.columns().forEach(column -> add(column.name(), column.type(), column.form()));
     }
 
-    private Slot add(String name, DataType type) {
-        Slot slot = new Slot(all.size(), name, type, Converter.of(type, spelling.plain()));
+    private Slot add(String name, DataType type, StoredForm form) {
+        Slot slot = new Slot(all.size(), name, type, form, form.converter(type, spelling.plain()));
         all.add(slot);
         return slot;
     }
@@ -94,7 +94,9 @@ final class Slots {
                 .orElseGet(() -> unstored.computeIfAbsent(
                         field,
                         key -> add(
-                                header, source.shape().types().getOrDefault(header, DataType.of(FieldType.STRING)))));
+                                header,
+                                source.shape().types().getOrDefault(header, DataType.of(FieldType.STRING)),
+                                StoredForm.Plain.FORM)));
     }
 
     /** A slot for a step to read; one that is sure to be missing in every row is a mistake. */
@@ -121,7 +123,10 @@ final class Slots {
         return Expr.field(
                 slot.index(),
                 slot.type().kind(),
-                untyped ? type -> Patterns.forField(fieldOf(slot), slot.name(), type, null, spelling) : null);
+                untyped
+                        ? type -> Patterns.forField(
+                                fieldOf(slot), slot.name(), type, StoredForm.Plain.FORM, null, spelling)
+                        : null);
     }
 
     /** Gives every field a slot, because Java code may ask for any. */

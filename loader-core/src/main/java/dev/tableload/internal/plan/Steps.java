@@ -2,7 +2,6 @@ package dev.tableload.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.expr.Compiler;
@@ -146,7 +145,8 @@ final class Steps {
                         slot.index(),
                         slot.name(),
                         slot.type(),
-                        Converter.of(slot.type(), Spelling.plain(conversion, true)))
+                        slot.form(),
+                        slot.form().converter(slot.type(), Spelling.plain(conversion, true)))
                 : slot;
     }
 }

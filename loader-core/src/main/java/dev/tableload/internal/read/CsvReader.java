@@ -1,10 +1,12 @@
 package dev.tableload.internal.read;
 
 import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import dev.tableload.spec.Reading;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.stream.IntStream;
 
 /**
  * Finds where a delimited file's records end. It is written here because the CSV libraries give neither a record's text
@@ -17,6 +19,9 @@ final class CsvReader extends TextReader {
 
     private final CsvDialect dialect;
     private final boolean quotesAll;
+    /** If above 0, the number of fields by which a line inside quotes is known to look like a record. */
+    private int recordWidth;
+
     /** An opening quote that was followed far ahead, and found never to close. */
     private long strayQuote = -1;
 
@@ -26,6 +31,15 @@ final class CsvReader extends TextReader {
         super(input, reading);
         this.dialect = dialect;
         this.quotesAll = quotesAll;
+    }
+
+    /**
+     * Stops at a quoted value whose first and last lines are whole records if its quotes are mere text. Many programs
+     * write tabs or bars without ever quoting, and two inch signs must not make one record of all the lines between them.
+     */
+    CsvReader doubtingQuotes(int width) {
+        recordWidth = width;
+        return this;
     }
 
     @Override
@@ -61,12 +75,35 @@ final class CsvReader extends TextReader {
         }
         int next = afterLineEnd(at);
         if (next != MORE) {
+            if (innerLines > 0 && recordWidth > 1) {
+                refuseSwallowedRecords(start, at, innerLines);
+            }
             if (fault != null || !isBlank(start, at)) {
                 found(out, start, at, fault);
             }
             line += 1 + innerLines;
         }
         return next;
+    }
+
+    private void refuseSwallowedRecords(int start, int end, int innerLines) {
+        int lastLine = end;
+        while (buffer[lastLine - 1] != '\n' && buffer[lastLine - 1] != '\r') {
+            lastLine--;
+        }
+        if (fields(start, lineEnd(start)) == recordWidth && fields(lastLine, end) == recordWidth) {
+            throw new LoadException(
+                    input.name() + ":" + line + ": a quote opens here and closes on line " + (line + innerLines)
+                            + ", but both lines look like whole records; give --quote none if quotes are ordinary text in this file, or --quote '"
+                            + (char) dialect.quote + "' if they enclose one value");
+        }
+    }
+
+    private long fields(int from, int to) {
+        return 1
+                + IntStream.range(from, to)
+                        .filter(at -> buffer[at] == dialect.delimiter)
+                        .count();
     }
 
     private boolean isBlank(int start, int end) {

@@ -146,10 +146,13 @@ final class CsvSources {
                 dialect.delimiter == ';' ? Set.of(Shape.Trait.SEMICOLONS) : Set.of(),
                 Map.of("format", "csv", "delimiter", String.valueOf((char) dialect.delimiter)),
                 notes);
+        // Commas and semicolons are common in text, so a real quoted value often has as many as a record.
+        boolean doubtsQuotes = !reading.quoteStated() && !header.quotesAll() && ",; ".indexOf(dialect.delimiter) < 0;
         return new TextSource(
                 input.name(),
                 shape,
                 () -> new CsvReader(input, reading, dialect, header.quotesAll() && guess.width > 1)
+                        .doubtingQuotes(doubtsQuotes ? guess.width + header.spare() : 0)
                         .from(header.dataLine()),
                 encoding,
                 new CsvSplitter(dialect, reading.trim(), header.spare()));

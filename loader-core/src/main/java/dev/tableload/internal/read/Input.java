@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -43,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 public record Input(String name, Path file, @Nullable String entry, String version) {
     /** Replaces bytes that a stated encoding does not have. It is no character, so no real text has it. */
     static final String UNDECODABLE = "\uFFFF";
+
+    /** What tells a stream from an earlier one of the same name. */
+    private static final Pattern NUMBER = Pattern.compile("#\\d+$");
 
     private static final Map<String, String> COMPRESSORS =
             Map.of("gz", "gz", "gzip", "gz", "bz2", "bzip2", "zst", "zstd", "zstd", "zstd");
@@ -78,7 +82,8 @@ public record Input(String name, Path file, @Nullable String entry, String versi
     }
 
     private String fileName() {
-        return FilenameUtils.getName(entry != null ? entry : name);
+        return FilenameUtils.getName(
+                entry != null ? entry : NUMBER.matcher(name).replaceFirst(""));
     }
 
     private @Nullable String compressor() {
@@ -192,6 +197,14 @@ public record Input(String name, Path file, @Nullable String entry, String versi
                                 + "); copy or download it again",
                         e)
                 : FileErrors.of(name, e);
+    }
+
+    public long size() {
+        try {
+            return Files.size(file);
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     /** Tells the file's bytes from others. */

@@ -15,15 +15,22 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** Turns sources into files that can be read more than once, and deletes the temporary ones when closed. */
 public final class Inputs implements AutoCloseable {
     private static final Pattern ABOUT =
             Pattern.compile("(?i)(.*/)?(readme|licen[cs]e|copying)(\\.txt)?|.*\\.(md|pdf)");
+
+    /** A path has one slash where the URL had two. */
+    private static final Pattern URL = Pattern.compile("(?is)(?:.*?[/\\\\])??(?:(jdbc):|([a-z][a-z0-9+]+):[/\\\\]).*");
+
+    private static final Pattern HIDDEN = Pattern.compile("(?:^|[/\\\\])(?:\\.(?!\\.?[/\\\\])|~\\$|__MACOSX[/\\\\])");
 
     private final List<Path> temporary = new ArrayList<>();
 
@@ -38,7 +45,9 @@ public final class Inputs implements AutoCloseable {
                 if (source instanceof Source.FromStream stream) {
                     inputs.add(new Input(stream.name(), keep(stream.stream()), null));
                 } else {
-                    for (Path file : files(((Source.FromPath) source).path())) {
+                    for (Path file : source instanceof Source.FromGlob glob
+                            ? matching(source.name(), glob.folder(), glob.glob())
+                            : files(((Source.FromPath) source).path())) {
                         add(file, inputs);
                     }
                 }
@@ -52,28 +61,53 @@ public final class Inputs implements AutoCloseable {
                 throw new LoadException(input.name() + " is named twice; name it once");
             }
         }
-        return inputs;
+        return distinctlyNamed(inputs);
+    }
+
+    /** The ledger knows a source by its name, and two streams may have the same. */
+    private static List<Input> distinctlyNamed(List<Input> inputs) {
+        Set<String> names = new HashSet<>();
+        List<Input> named = new ArrayList<>();
+        for (Input input : inputs) {
+            String name = input.name();
+            for (int number = 2; !names.add(name); number++) {
+                name = input.name() + "#" + number;
+            }
+            named.add(new Input(name, input.file(), input.entry(), input.version()));
+        }
+        return named;
     }
 
     private static List<Path> files(Path path) throws IOException {
-        boolean folder = Files.isDirectory(path);
-        String last = String.valueOf(path.getFileName());
-        if (!folder && (Files.exists(path) || !last.matches(".*[*?\\[{].*"))) {
-            return List.of(path);
+        if (Files.exists(path)) {
+            return Files.isDirectory(path) ? matching(path.toString(), path, null) : List.of(path);
         }
-        Path parent = folder ? path : requireNonNullElse(path.getParent(), Path.of(""));
+        Matcher url = URL.matcher(path.toString());
+        if (url.matches()) {
+            // It is not quoted, because it may hold a password or a token.
+            throw new LoadException("a source is a " + requireNonNullElse(url.group(1), url.group(2))
+                    + ": URL, not a file; name a database with --db, and download any other file first");
+        }
+        String last = String.valueOf(path.getFileName());
+        return last.matches(".*[*?\\[{].*")
+                ? matching(path.toString(), requireNonNullElse(path.getParent(), Path.of("")), last)
+                : List.of(path);
+    }
+
+    /** The files of a folder that match a glob; or, with none, all that hold data. */
+    private static List<Path> matching(String name, Path folder, @Nullable String glob) throws IOException {
         List<Path> files = new ArrayList<>();
-        try (var listing = Files.newDirectoryStream(parent, folder ? "*" : last)) {
+        try (var listing = Files.newDirectoryStream(folder, requireNonNullElse(glob, "*"))) {
             listing.forEach(files::add);
         } catch (PatternSyntaxException e) {
-            throw new LoadException(path + ": no such file, and not a glob: " + e.getDescription(), e);
+            throw new LoadException(name + ": no such file, and not a glob: " + e.getDescription(), e);
         }
         files.removeIf(file -> !Files.isRegularFile(file)
                 || hidden(String.valueOf(file.getFileName()))
-                || (folder && isAbout(String.valueOf(file.getFileName()))));
+                || (glob == null && isAbout(String.valueOf(file.getFileName()))));
         if (files.isEmpty()) {
             throw new LoadException(
-                    path + ": no file " + (folder ? "is in this folder" : "matches") + "; check the path");
+                    name + ": no file " + (glob == null ? "is in this folder" : "matches") + "; check the path");
         }
         Collections.sort(files);
         return files;
@@ -81,7 +115,7 @@ public final class Inputs implements AutoCloseable {
 
     /** What operating systems and spreadsheets leave beside the files. */
     private static boolean hidden(String name) {
-        return name.startsWith(".") || name.startsWith("~$") || name.startsWith("__MACOSX/") || name.contains("/.");
+        return HIDDEN.matcher(name).find();
     }
 
     /** Notes that come with a data set. A file named licenses.csv is data. */

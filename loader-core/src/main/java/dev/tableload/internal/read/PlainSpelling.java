@@ -19,10 +19,6 @@ public final class PlainSpelling {
     public static void append(Object value, Bytes out) {
         if (value instanceof Long number) {
             append(number, 0, out);
-        } else if (value instanceof Double number) {
-            out.append(NumberOutput.toString(number, true));
-        } else if (value instanceof Float number) {
-            out.append(NumberOutput.toString(number, true));
         } else if (value instanceof LocalDate date && isOrdinary(date)) {
             date(date, out);
         } else if (value instanceof LocalDateTime stamp && isOrdinary(stamp.toLocalDate())) {

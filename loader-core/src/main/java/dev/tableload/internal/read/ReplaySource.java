@@ -7,7 +7,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tableload.internal.config.Entries;
 import dev.tableload.internal.config.Node;
 import dev.tableload.row.Problem;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
 import dev.tableload.spec.Reading;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +46,12 @@ public final class ReplaySource implements RecordSource {
         for (String key : List.of("format", "delimiter", "places")) {
             stored.find(key).ifPresent(node -> settings.put(key, requireNonNull(node.plain())));
         }
+        Map<String, DataType> types = new HashMap<>();
+        stored.find("floats")
+                .ifPresent(floats ->
+                        floats.map().forEach((header, type) -> types.put(header, type.as(DataType::parse))));
         this.shape = new Shape(
-                stored.get("headers").texts(), stored.get("spare").integer(), traits, Map.of(), settings, List.of());
+                stored.get("headers").texts(), stored.get("spare").integer(), traits, types, settings, List.of());
         String format = stored.get("format").text();
         this.fields = new JsonSplitter(shape.headers(), false, format.equals("json"));
         this.dialect = format.equals("csv")
@@ -85,7 +92,12 @@ public final class ReplaySource implements RecordSource {
                                 .sorted()
                                 .toList());
         new TreeMap<>(shape.settings()).forEach(entries::put);
-        return entries;
+        // The ledger has a float as its shortest text, which only its type turns back into the same value.
+        Map<String, DataType> floats = new TreeMap<>(shape.types());
+        floats.values()
+                .removeIf(type -> !List.of(FieldType.FLOAT, FieldType.DOUBLE)
+                        .contains(requireNonNullElse(type.element(), type).kind()));
+        return entries.put("floats", floats);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.Set;
  * @param headers a distinct name for each field; {@code #4} where the source has none
  * @param spare empty fields that may follow those with headers
  * @param types the types that the source itself declares, by header
- * @param settings what a replay needs to split a record's text, as keys of a spec
+ * @param settings what the ledger keeps of the source, such as what a replay needs to split a record's text
  * @param notes what was recognised, for the summary
  */
 public record Shape(
@@ -30,10 +30,17 @@ public record Shape(
         /** Quotes say nothing about a value, because every field has them. */
         QUOTES_ALL,
         /** Separated by semicolons, so a decimal comma is as likely as a point. */
-        SEMICOLONS
+        SEMICOLONS,
+        /** Its values come as cells, as in a workbook, so nothing separates them. */
+        CELLS
     }
 
     public boolean is(Trait trait) {
         return traits.contains(trait);
+    }
+
+    /** Where it is, a decimal comma would need quotes around every fraction, so few programs write one. */
+    public boolean isSeparatedByCommas() {
+        return ",".equals(settings.get("delimiter")) && !is(Trait.CELLS);
     }
 }

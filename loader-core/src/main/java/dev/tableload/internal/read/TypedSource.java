@@ -48,8 +48,8 @@ record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) imp
                         found.headers(),
                         0,
                         found.is(Shape.Trait.POSITIONAL)
-                                ? Set.of(Shape.Trait.POSITIONAL, Shape.Trait.QUOTES_ALL)
-                                : Set.of(Shape.Trait.QUOTES_ALL),
+                                ? Set.of(Shape.Trait.CELLS, Shape.Trait.POSITIONAL, Shape.Trait.QUOTES_ALL)
+                                : Set.of(Shape.Trait.CELLS, Shape.Trait.QUOTES_ALL),
                         Map.of(),
                         settings,
                         found.notes());
@@ -60,8 +60,13 @@ record TypedSource(String name, Shape shape, Supplier<RecordReader> readers) imp
             fields.stream()
                     .filter(field -> field.type() != null)
                     .forEach(field -> types.put(field.name(), requireNonNull(field.type())));
-            Shape shape =
-                    new Shape(fields.stream().map(FieldDef::name).toList(), 0, Set.of(), types, settings, List.of());
+            Shape shape = new Shape(
+                    fields.stream().map(FieldDef::name).toList(),
+                    0,
+                    Set.of(Shape.Trait.CELLS),
+                    types,
+                    settings,
+                    List.of());
             return new TypedSource(name, shape, () -> readers.apply(requireNonNullElse(reading.skip(), 0) + 1L));
         }
     }

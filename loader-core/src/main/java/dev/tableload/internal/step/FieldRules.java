@@ -62,7 +62,8 @@ public final class FieldRules implements Stage {
             }
             return requireNonNull(out.get(0));
         };
-        if (!implies(slot.type(), declared)) {
+        // A column with a form of its own may hold more than the schema's type does.
+        if (!implies(slot.type(), declared) || (field.type() != null && declared.kind() == FieldType.BOOLEAN)) {
             Converter stricter = Converter.of(declared, plain);
             rules.add(value -> stricter.put(value, Vector.single(declared), 0));
         }

@@ -3,6 +3,7 @@ package dev.tableload.internal.step;
 import dev.tableload.internal.convert.Batch;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Flaw;
+import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
@@ -12,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * A named value of each row.
  *
  * @param index its vector in a batch
+ * @param form how its column differs from the type
  * @param converter for values that were computed, not read
  */
-public record Slot(int index, String name, DataType type, Converter converter) {
+public record Slot(int index, String name, DataType type, StoredForm form, Converter converter) {
     public Vector in(Batch batch) {
         return batch.vectors[index];
     }

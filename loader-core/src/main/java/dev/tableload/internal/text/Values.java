@@ -1,6 +1,7 @@
 package dev.tableload.internal.text;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -14,6 +15,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import tools.jackson.core.io.NumberOutput;
 
 /** The plain spelling of a value: what converters read without any local setting, and what PostgreSQL reads too. */
 public final class Values {
@@ -26,6 +28,13 @@ public final class Values {
 
         if (value instanceof BigDecimal decimal) {
             return Math.abs(decimal.scale()) > 20_000 ? decimal.toString() : decimal.toPlainString();
+        }
+        // Before Java 19, toString() sometimes gives more digits than it needs: 2e23 is 1.9999999999999998E23.
+        if (value instanceof Double number) {
+            return NumberOutput.toString(number, true);
+        }
+        if (value instanceof Float number) {
+            return NumberOutput.toString(number, true);
         }
         if (value instanceof byte[] bytes) {
             return "\\x" + HexFormat.of().formatHex(bytes);
@@ -53,12 +62,24 @@ public final class Values {
             return text(LocalDateTime.ofInstant(instant, offset)) + offset;
         }
         if (value instanceof OffsetDateTime stamp) {
-            return text(stamp.toInstant());
+            // Converters read offsets of less than 16 hours, as PostgreSQL does.
+            boolean readable = Math.abs(stamp.getOffset().getTotalSeconds()) < 16 * 3600;
+            return readable ? text(stamp.toLocalDateTime()) + stamp.getOffset() : text(stamp.toInstant());
         }
         if (value instanceof ZonedDateTime stamp) {
-            return text(stamp.toInstant());
+            return text(stamp.toOffsetDateTime());
         }
         return value.toString();
+    }
+
+    /** A length of time as {@code -36:00:00.5}. */
+    public static String span(Duration span) {
+        Duration length = span.abs();
+        String clock = text(LocalTime.MIDNIGHT.plus(length));
+        return (span.isNegative() ? "-" : "")
+                + (length.toHours() < 10 ? "0" : "")
+                + length.toHours()
+                + clock.substring(2);
     }
 
     /** 1 or -1 for the values that stand for PostgreSQL's infinite dates and timestamps, else 0. */
@@ -89,5 +110,12 @@ public final class Values {
     /** {@code 1 row}, {@code 2,000 rows}. */
     public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** At most so many characters, and an ellipsis if there were more. */
+    public static String cut(String text, int most) {
+        return text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most)) + "…";
     }
 }

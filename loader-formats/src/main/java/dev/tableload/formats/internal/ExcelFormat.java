@@ -10,11 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
@@ -24,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One sheet of an .xlsx workbook, streamed. Only the workbook's shared strings are held in memory. */
 public final class ExcelFormat implements Format {
-    /** Several times what a full sheet of a million rows needs. */
-    private static final long MAX_UNPACKED = 4L << 30;
+    /** A load opens a file several times. Each load has a format of its own, and fails if its file changes. */
+    private final Map<Path, WorkbookCheck> checked = new ConcurrentHashMap<>();
 
     @Override
     public String name() {
@@ -39,10 +37,11 @@ public final class ExcelFormat implements Format {
 
     @Override
     public Cursor open(Path file, @Nullable String sheet) throws IOException {
-        checkSize(file);
+        WorkbookCheck check = checked.containsKey(file) ? checked.get(file) : WorkbookCheck.of(file);
+        checked.put(file, check);
         ReadableWorkbook workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
         try {
-            return new Rows(workbook, choose(workbook, sheet).openStream());
+            return new Rows(workbook, choose(workbook, sheet).openStream(), check);
         } catch (IOException | RuntimeException e) {
             workbook.close();
             if (String.valueOf(e.getMessage()).endsWith("(for id: 'null')")) {
@@ -51,27 +50,6 @@ public final class ExcelFormat implements Format {
                         e);
             }
             throw e;
-        }
-    }
-
-    private static void checkSize(Path file) throws IOException {
-        try (ZipFile zip = new ZipFile(file.toFile())) {
-            if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > MAX_UNPACKED) {
-                throw new LoadException("the workbook unpacks to more than the limit of " + (MAX_UNPACKED >> 30)
-                        + " GiB; save the sheet as CSV");
-            }
-            long strings = zip.stream()
-                    .filter(entry -> entry.getName().toLowerCase(Locale.ROOT).contains("sharedstrings"))
-                    .mapToLong(ZipEntry::getSize)
-                    .sum();
-            if (strings > Runtime.getRuntime().maxMemory() / 4) {
-                throw new LoadException(
-                        "the workbook has " + (strings >> 20)
-                                + " MiB of text, which needs a heap of four times that; give Java more (-Xmx), or save the sheet as CSV");
-            }
-        } catch (ZipException e) {
-            throw new LoadException(
-                    "this is not an .xlsx workbook, or it is cut short or has a password; save it again as .xlsx", e);
         }
     }
 
@@ -114,11 +92,11 @@ public final class ExcelFormat implements Format {
         private final ExcelValues values;
         private long line;
 
-        Rows(ReadableWorkbook workbook, Stream<Row> stream) {
+        Rows(ReadableWorkbook workbook, Stream<Row> stream, WorkbookCheck check) {
             this.workbook = workbook;
             this.stream = stream;
             this.rows = stream.iterator();
-            this.values = new ExcelValues(workbook.isDate1904());
+            this.values = new ExcelValues(workbook.isDate1904(), check.uncomputed());
         }
 
         @Override

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,12 @@ final class ExcelValues {
     }
 
     private final boolean from1904;
+    private final boolean uncomputed;
     private final Map<Integer, Kind> kinds = new HashMap<>();
 
-    ExcelValues(boolean from1904) {
+    /** {@code uncomputed} says that the workbook's writer left its formulas for Excel to compute. */
+    ExcelValues(boolean from1904, boolean uncomputed) {
+        this.uncomputed = uncomputed;
         this.from1904 = from1904;
     }
 
@@ -51,9 +55,7 @@ final class ExcelValues {
                         && value instanceof String text
                         && ERROR.matcher(text).matches())) {
             out.error(requireNonNullElse(cell.getRawValue(), "#ERROR"));
-        }
-        // A program that writes formulas without computing them leaves no result.
-        else if (cell.getType() == CellType.FORMULA && cell.getRawValue() == null && cell.getFormula() != null) {
+        } else if (cell.getType() == CellType.FORMULA && lacksResult(cell)) {
             out.error("=" + cell.getFormula());
         } else if (value instanceof BigDecimal number) {
             giveNumber(cell, number, out);
@@ -66,6 +68,30 @@ final class ExcelValues {
         }
     }
 
+    /** A program that writes formulas without computing them leaves no result, an empty one, or 0. */
+    private boolean lacksResult(Cell cell) {
+        String raw = cell.getRawValue();
+        return raw == null
+                || (raw.isEmpty() && (uncomputed || cell.getValue() == null))
+                || (uncomputed && raw.equals("0"));
+    }
+
+    /** A number of 14 or more whole digits keeps them all, since it may be an id that another program wrote. */
+    private static BigDecimal withoutNoise(BigDecimal number) {
+
+        if (number.precision() - number.scale() < 14) {
+            return number.round(DIGITS);
+        }
+        if (number.scale() == 0) {
+            return number;
+        }
+        return IntStream.of(15, 16)
+                .mapToObj(digits -> number.round(new MathContext(digits)))
+                .filter(fewer -> fewer.doubleValue() == number.doubleValue())
+                .findFirst()
+                .orElse(number);
+    }
+
     private void giveNumber(Cell cell, BigDecimal number, Format.Cells out) {
         Integer id = cell.getDataFormatId();
         Kind kind = id == null
@@ -75,7 +101,7 @@ final class ExcelValues {
             giveMoment(number, kind, out);
             return;
         }
-        BigDecimal shown = number.round(DIGITS).stripTrailingZeros();
+        BigDecimal shown = withoutNoise(number).stripTrailingZeros();
         if (kind == Kind.ZERO_PADDED && shown.scale() <= 0 && shown.signum() >= 0 && shown.scale() > -20) {
             String digits = shown.toPlainString();
             out.value("0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);

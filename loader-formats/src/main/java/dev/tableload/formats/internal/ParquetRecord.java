@@ -18,6 +18,7 @@ import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
     private Format.@Nullable Cells cells;
     private int given;
 
+    /** A nested value that cannot be given as it is. It rejects its record, with this text as the value. */
+    private record Unreadable(String text) {}
+
     ParquetRecord(MessageType schema) {
         converters = new Converter[schema.getFieldCount()];
         for (int i = 0; i < converters.length; i++) {
@@ -43,9 +47,31 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
             } else {
                 converters[i] = type.isPrimitive()
                         ? new ParquetValue(type.asPrimitiveType(), () -> at(field))
-                        : converter(type, value -> at(field).value(value));
+                        : converter(type, value -> give(value, at(field)));
             }
         }
+    }
+
+    private static void give(@Nullable Object value, Format.Cells out) {
+        Unreadable fault = faultIn(value);
+        if (fault == null) {
+            out.value(value);
+        } else {
+            out.error(fault.text);
+        }
+    }
+
+    private static @Nullable Unreadable faultIn(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return faultIn(new ArrayList<>(map.values()));
+        }
+        for (Object part : value instanceof List<?> list ? list : List.of()) {
+            Unreadable fault = faultIn(part);
+            if (fault != null) {
+                return fault;
+            }
+        }
+        return value instanceof Unreadable fault ? fault : null;
     }
 
     void into(Format.Cells target) {
@@ -57,7 +83,7 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
         Format.Cells out = requireNonNull(cells);
         for (; given < field; given++) {
             List<@Nullable Object> values = repeated.isEmpty() ? null : repeated.get(given);
-            out.value(values);
+            give(values, out);
             if (values != null) {
                 values.clear();
             }
@@ -151,6 +177,10 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
 
         @Override
         public void end() {
+            if (type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation) {
+                parent.accept(new Unreadable("a VARIANT; write it as JSON text, or give --ignore"));
+                return;
+            }
             if (ParquetTypes.isList(type)) {
                 parent.accept(values.get(0).stream()
                         .map(item ->
@@ -167,6 +197,11 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
                                         ? new String(key, UTF_8)
                                         : String.valueOf(entry.get(0)),
                                 entry.size() > 1 ? entry.get(1) : null));
+                if (map.size() < values.get(0).size()) {
+                    parent.accept(new Unreadable("a map with a repeated key: "
+                            + values.get(0).stream().map(Group::parts).toList()));
+                    return;
+                }
             } else {
                 for (int i = 0; i < values.size(); i++) {
                     List<@Nullable Object> own = values.get(i);

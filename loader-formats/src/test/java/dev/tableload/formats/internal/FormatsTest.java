@@ -1,5 +1,6 @@
 package dev.tableload.formats.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -236,6 +237,84 @@ class FormatsTest {
                         row -> assertThat(row).startsWith("3!nanos:").contains("--round"));
         assertThatThrownBy(() -> read(LoadSpec.from(Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 200)))))
                 .hasMessageContaining("damaged");
+    }
+
+    @Test
+    void aWorkbooksLongIdsStayAndWhatItLacksIsNotNull() throws IOException {
+        Path file = workbook(
+                false,
+                row(1, "n")
+                        + row(2, number("1234567890123457", 0))
+                        + row(3, number("9.9999999999999992E+22", 0))
+                        + row(4, number("12345678901234.561", 0))
+                        + row(5, "<c><f>A2</f><v/></c>"));
+        assertThat(read(LoadSpec.from(file).schema(fields("n decimal"))))
+                .containsExactly(
+                        "1234567890123457",
+                        "100000000000000000000000",
+                        "12345678901234.56",
+                        "5!n: \"=A2\" is an error in the source, not a value");
+    }
+
+    @Test
+    void aDamagedWorkbookAndAHugeCellAreRefused() throws IOException {
+        Path file = workbook(false, row(1, "v") + row(2, "a".repeat(17 << 20)));
+        assertThatThrownBy(() -> read(LoadSpec.from(file))).hasMessageContaining("limit of 16 MiB");
+        byte[] bytes = Files.readAllBytes(workbook(false, row(1, "v") + row(2, "a")));
+        // The checksum of the last entry, in the archive's directory.
+        bytes[new String(bytes, ISO_8859_1).lastIndexOf("PK\1\2") + 16] ^= 1;
+        assertThatThrownBy(() -> read(LoadSpec.from(Files.write(file, bytes)))).hasMessageContaining("checksum");
+    }
+
+    private Path parquet(String fields, java.util.function.Consumer<Group> fill) throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { " + fields + " }");
+        Path file = Files.createTempDirectory(folder, "").resolve("in.parquet");
+        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withConf(new PlainParquetConfiguration())
+                .withType(schema)
+                .withCodecFactory(new Packing())
+                .build()) {
+            Group group = new SimpleGroup(schema);
+            fill.accept(group);
+            writer.write(group);
+        }
+        return file;
+    }
+
+    @Test
+    void aFloatIsItsOwnValueAndNotItsShortestText() throws IOException {
+        Path file = parquet(
+                "required float a; required float b; required float c; required double d;",
+                row -> row.append("a", 0x1p40f)
+                        .append("b", 0.1f)
+                        .append("c", 19.99f)
+                        .append("d", 0x1p60));
+        assertThat(read(LoadSpec.from(file).schema(fields("a long", "b double", "c decimal(5,2)", "d long"))))
+                .containsExactly("1099511627776|0.10000000149011612|19.99|1152921504606846976");
+    }
+
+    @Test
+    void aMapWithARepeatedKeyAndAVariantAreRejected() throws IOException {
+        Path map = parquet(
+                "required group m (MAP) { repeated group key_value { required binary key (STRING); required int32 value; } }",
+                row -> {
+                    Group entries = row.addGroup("m");
+                    entries.addGroup("key_value").append("key", "a").append("value", 1);
+                    entries.addGroup("key_value").append("key", "a").append("value", 2);
+                });
+        assertThat(read(LoadSpec.from(map)))
+                .singleElement()
+                .asString()
+                .startsWith("1!m:")
+                .contains("repeated key: [[a, 1], [a, 2]]");
+        Path variant = parquet(
+                "required group v (VARIANT(1)) { required binary metadata; required binary value; }",
+                row -> row.addGroup("v").append("metadata", "\1\0\0").append("value", "\4"));
+        assertThat(read(LoadSpec.from(variant)))
+                .singleElement()
+                .asString()
+                .startsWith("1!v:")
+                .contains("VARIANT");
     }
 
     private static final class Packing implements CompressionCodecFactory {

@@ -1,5 +1,8 @@
 package dev.tableload.internal.db.h2;
 
+import dev.tableload.internal.convert.KeptOffset;
+import dev.tableload.internal.convert.StoredForm;
+import dev.tableload.internal.convert.ValueLimit;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
@@ -26,28 +29,29 @@ record H2Catalog(Session session, Dialect dialect) {
     Table describe(TableName name) {
         List<String> stored = Sql.list(
                 session,
-                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
+                "SELECT COLUMN_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
                 row -> row.getString(1),
                 name.schema(),
                 name.name());
-        UnaryOperator<String> shown = part -> stored.contains(Catalog.shown(part)) ? part : Catalog.shown(part);
+        UnaryOperator<String> shown =
+                part -> stored.contains(Catalog.shown(dialect, part)) ? part : Catalog.shown(dialect, part);
         List<Column> columns = Sql.list(session, """
-    SELECT c.*, DATA_TYPE_SQL(c.table_schema, c.table_name, 'TABLE', c.dtd_identifier) AS declared, d.domain_default
-    FROM information_schema.columns c
-    LEFT JOIN information_schema.domains d ON d.domain_schema = c.domain_schema AND d.domain_name = c.domain_name
-    WHERE c.table_schema = ? AND c.table_name = ? ORDER BY c.ordinal_position""", row -> column(row, shown), name.schema(), name.name());
+    SELECT C.*, DATA_TYPE_SQL(C.TABLE_SCHEMA, C.TABLE_NAME, 'TABLE', C.DTD_IDENTIFIER) AS DECLARED, D.DOMAIN_DEFAULT
+    FROM INFORMATION_SCHEMA.COLUMNS C
+    LEFT JOIN INFORMATION_SCHEMA.DOMAINS D ON D.DOMAIN_SCHEMA = C.DOMAIN_SCHEMA AND D.DOMAIN_NAME = C.DOMAIN_NAME
+    WHERE C.TABLE_SCHEMA = ? AND C.TABLE_NAME = ? ORDER BY C.ORDINAL_POSITION""", row -> column(row, shown), name.schema(), name.name());
         Map<String, String> checks = new TreeMap<>();
         Sql.list(session, """
-    SELECT t.constraint_name, c.check_clause FROM information_schema.table_constraints t
-    JOIN information_schema.check_constraints c ON c.constraint_schema = t.constraint_schema AND c.constraint_name = t.constraint_name
-    WHERE t.table_schema = ? AND t.table_name = ?""", row -> Map.entry(row.getString(1), row.getString(2)), name.schema(), name.name())
+    SELECT T.CONSTRAINT_NAME, C.CHECK_CLAUSE FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS T
+    JOIN INFORMATION_SCHEMA.CHECK_CONSTRAINTS C ON C.CONSTRAINT_SCHEMA = T.CONSTRAINT_SCHEMA AND C.CONSTRAINT_NAME = T.CONSTRAINT_NAME
+    WHERE T.TABLE_SCHEMA = ? AND T.TABLE_NAME = ?""", row -> Map.entry(row.getString(1), row.getString(2)), name.schema(), name.name())
                 .forEach(check -> checks.put(check.getKey(), check.getValue()));
         StandardCatalog catalog = new StandardCatalog(session, dialect, name, shown);
         return new Table(
                 name,
                 Catalog.label(dialect, name),
                 columns,
-                catalog.constraints("index_name", checks, columns),
+                catalog.constraints("INDEX_NAME, NULLS_DISTINCT", checks, columns),
                 catalog.hasTriggers() ? Set.of(Table.Trait.REWRITES_ROWS) : Set.of());
     }
 
@@ -62,6 +66,7 @@ record H2Catalog(Session session, Dialect dialect) {
                 shown.apply(name),
                 dialect.quote(name),
                 type(declared),
+                form(declared),
                 declared,
                 declared,
                 row.getString("is_nullable").equals("NO"),
@@ -77,6 +82,23 @@ record H2Catalog(Session session, Dialect dialect) {
                                 : null,
                 0,
                 Set.of());
+    }
+
+    private static StoredForm form(String declared) {
+        Matcher size = Pattern.compile("(?:BINARY|TIME|SECOND)\\((?:\\d+, ?)?(\\d+)\\)")
+                .matcher(declared);
+        int digits = size.find() ? Integer.parseInt(size.group(1)) : -1;
+        if (declared.matches("BINARY(\\(\\d+\\))?")) {
+            return new ValueLimit.FixedLength(Math.max(1, digits));
+        }
+        if (declared.matches("TIME(\\(\\d\\))? WITH TIME ZONE")) {
+            return new ValueLimit.SecondDigits(Math.max(0, digits));
+        }
+        if (declared.matches("INTERVAL .*SECOND(\\(.*\\))?")) {
+            return new ValueLimit.SecondDigits(
+                    digits < 0 || declared.matches("INTERVAL SECOND\\(\\d+\\)") ? 6 : digits);
+        }
+        return declared.matches("TIMESTAMP(\\(\\d\\))? WITH TIME ZONE") ? KeptOffset.FORM : StoredForm.Plain.FORM;
     }
 
     private static DataType type(String declared) {

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.internal.convert.KeptOffset;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Counter;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.Refusal;
 import dev.tableload.internal.db.Session;
@@ -18,17 +20,51 @@ import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** H2, embedded or as a server. */
 public final class H2Dialect implements Dialect {
+    /** The numbers of errors that a function or a trigger raises on a value, outside the standard classes of state. */
+    private static final Set<Integer> ABOUT_A_VALUE =
+            Set.of(90003, 90004, 90008, 90010, 90014, 90044, 90053, 90056, 90095, 90105, 90110);
+
+    private final UnaryOperator<String> folding;
+
+    public H2Dialect() {
+        this(name -> name.toUpperCase(Locale.ROOT));
+    }
+
+    private H2Dialect(UnaryOperator<String> folding) {
+        this.folding = folding;
+    }
+
+    @Override
+    public Dialect on(DatabaseMetaData about) throws SQLException {
+        return about.storesUpperCaseIdentifiers()
+                ? this
+                : new H2Dialect(
+                        about.storesLowerCaseIdentifiers() ? name -> name.toLowerCase(Locale.ROOT) : name -> name);
+    }
+
+    @Override
+    public TransactionState transactionState(Session session) {
+        return Sql.exists(
+                        session,
+                        "SELECT 1 FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID() AND CONTAINS_UNCOMMITTED")
+                ? TransactionState.HAS_WRITTEN
+                : TransactionState.NONE;
+    }
+
     @Override
     public String name() {
         return "h2";
@@ -49,19 +85,19 @@ public final class H2Dialect implements Dialect {
 
     @Override
     public String fold(String name) {
-        return name.toUpperCase(Locale.ROOT);
+        return folding.apply(name);
     }
 
     @Override
     public String defaultSchema() {
-        return "PUBLIC";
+        return fold("PUBLIC");
     }
 
     @Override
     public List<TableName> tables(Session session, @Nullable String schema) {
         return Sql.list(
                 session,
-                "SELECT table_schema, table_name FROM information_schema.tables WHERE UPPER(table_schema) = UPPER(COALESCE(?, CURRENT_SCHEMA))",
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE UPPER(TABLE_SCHEMA) = UPPER(COALESCE(?, CURRENT_SCHEMA))",
                 row -> new TableName(row.getString(1), row.getString(2)),
                 schema);
     }
@@ -95,35 +131,18 @@ public final class H2Dialect implements Dialect {
         };
     }
 
-    /**
-     * With a write delay, a background thread saves tables and undo log one after the other while rows still arrive. After a
-     * kill, rows that it saved without their undo entries count as committed. Only an administrator can turn that off.
-     */
     @Override
-    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
-        Map<String, String> before = new HashMap<>();
-        Sql.list(
+    public Runnable enter(Session session, Purpose purpose, boolean borrowed) {
+        String zone = Sql.list(
                         session,
-                        "SELECT setting_name, setting_value FROM information_schema.settings WHERE setting_name IN ('TIME ZONE', 'WRITE_DELAY')",
-                        row -> Map.entry(row.getString(1), row.getString(2)))
-                .forEach(setting -> before.put(setting.getKey(), setting.getValue()));
-        String delay = before.getOrDefault("WRITE_DELAY", "0");
-        boolean hurried = !borrowed
-                && !delay.equals("0")
-                && !Sql.list(
-                                session,
-                                "SELECT 1 FROM information_schema.users WHERE user_name = CURRENT_USER AND is_admin AND DATABASE_PATH() IS NOT NULL",
-                                row -> true)
-                        .isEmpty();
-        if (hurried) {
-            Sql.execute(session, "SET WRITE_DELAY 0");
-        }
-        Sql.execute(session, "SET TIME ZONE " + literal(zone.getId()));
+                        "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'TIME ZONE'",
+                        row -> row.getString(1))
+                .get(0);
+        Runnable restoreDelay = borrowed || !purpose.loading() ? () -> {} : WriteDelay.turnOff(session);
+        Sql.execute(session, "SET TIME ZONE " + literal(purpose.zone().getId()));
         return () -> {
-            Sql.execute(session, "SET TIME ZONE " + literal(requireNonNull(before.get("TIME ZONE"))));
-            if (hurried) {
-                Sql.execute(session, "SET WRITE_DELAY " + delay);
-            }
+            restoreDelay.run();
+            Sql.execute(session, "SET TIME ZONE " + literal(zone));
         };
     }
 
@@ -168,6 +187,10 @@ public final class H2Dialect implements Dialect {
 
     @Override
     public String differs(Column column, String stored, String value) {
+        if (column.form() == KeptOffset.FORM) {
+            return "CAST(" + stored + " AS VARCHAR) IS DISTINCT FROM CAST(CAST(" + value + " AS " + column.baseType()
+                    + ") AS VARCHAR)";
+        }
         return column.type().kind() == FieldType.STRING
                 ? "STRINGTOUTF8(" + stored + ") IS DISTINCT FROM STRINGTOUTF8(" + value + ")"
                 : Dialect.super.differs(column, stored, value);
@@ -180,7 +203,9 @@ public final class H2Dialect implements Dialect {
 
     @Override
     public @Nullable Refusal refusal(SQLException error, Table table) {
-        Code code = Refusal.codeOf(error.getSQLState());
+        Code code = ABOUT_A_VALUE.contains(error.getErrorCode())
+                ? Code.DATABASE
+                : error.getErrorCode() == 22004 ? Code.OUT_OF_RANGE : Refusal.codeOf(error.getSQLState());
         if (code == null) {
             return null;
         }
@@ -192,7 +217,8 @@ public final class H2Dialect implements Dialect {
         Constraint constraint = table.constraints().stream()
                 .filter(c -> Refusal.by(c).code() == code)
                 .filter(c -> (c.index() != null && (names.equals(c.index()) || names.endsWith("." + c.index())))
-                        || (c.kind() == Constraint.Kind.PRIMARY_KEY && names.contains("PRIMARY"))
+                        || (c.kind() == Constraint.Kind.PRIMARY_KEY
+                                && names.toUpperCase(Locale.ROOT).contains("PRIMARY"))
                         || (c.isUnique() && Catalog.shown(names).endsWith(c.name())))
                 .findFirst()
                 .orElse(null);
@@ -218,27 +244,36 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
+    public Optional<Counter> counter(Session session, Table table, Column column) {
+        Sql.Mapper<Counter> counter = row -> new Counter(
+                row.getObject(1) == null ? Long.MAX_VALUE : row.getLong(1), row.getLong(2), row.getLong(3) > 0);
+        return (column.identity() != FieldDef.Identity.NONE
+                        ? Sql.list(
+                                session,
+                                "SELECT IDENTITY_BASE, IDENTITY_MAXIMUM, IDENTITY_INCREMENT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?",
+                                counter,
+                                table.name().schema(),
+                                table.name().name(),
+                                column.sequence())
+                        : Sql.list(
+                                session,
+                                "SELECT BASE_VALUE, MAXIMUM_VALUE, INCREMENT FROM INFORMATION_SCHEMA.SEQUENCES WHERE QUOTE_IDENT(SEQUENCE_SCHEMA) || '.' || QUOTE_IDENT(SEQUENCE_NAME) = ?",
+                                counter,
+                                column.sequence()))
+                .stream().findFirst();
+    }
+
+    @Override
     public boolean advanceSequence(Session session, Table table, Column column, long largest) {
-        boolean identity = column.identity() != FieldDef.Identity.NONE;
-        boolean behind = identity
-                ? Sql.exists(
-                        session,
-                        "SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND identity_increment > 0 AND identity_base <= ?",
-                        table.name().schema(),
-                        table.name().name(),
-                        column.sequence(),
-                        largest)
-                : Sql.exists(
-                        session,
-                        "SELECT 1 FROM information_schema.sequences WHERE QUOTE_IDENT(sequence_schema) || '.' || QUOTE_IDENT(sequence_name) = ? AND increment > 0 AND base_value <= ?",
-                        column.sequence(),
-                        largest);
-        String owner = identity
+        if (counter(session, table, column)
+                .filter(counter -> counter.rising() && counter.next() <= largest)
+                .isEmpty()) {
+            return true;
+        }
+        String owner = column.identity() != FieldDef.Identity.NONE
                 ? "TABLE " + table.name().sql(this) + " ALTER COLUMN " + column.sql()
                 : "SEQUENCE " + column.sequence();
-        return !behind
-                || Sql.attempt(
-                        session, () -> Sql.execute(session, "ALTER " + owner + " RESTART WITH " + (largest + 1)));
+        return Sql.attempt(session, () -> Sql.execute(session, "ALTER " + owner + " RESTART WITH " + (largest + 1)));
     }
 
     /** COMMIT returns up to half a second before anything is written. Only an administrator may hurry that. */

@@ -1,5 +1,9 @@
 package dev.tableload.internal.db.mariadb;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.convert.StoredForm;
+import dev.tableload.internal.convert.ValueLimit;
 import dev.tableload.internal.db.Catalog;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
@@ -8,14 +12,20 @@ import dev.tableload.internal.db.Sql;
 import dev.tableload.internal.db.StandardCatalog;
 import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.TableName;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -53,7 +63,7 @@ record MariaDbCatalog(Session session, Dialect dialect) {
         List<Column> columns = Sql.list(
                 session,
                 "SELECT * FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
-                row -> column(row, checks),
+                row -> column(row, name, checks),
                 name.schema(),
                 name.name());
         StandardCatalog catalog = new StandardCatalog(session, dialect, name, UnaryOperator.identity());
@@ -61,11 +71,11 @@ record MariaDbCatalog(Session session, Dialect dialect) {
                 name,
                 label,
                 columns,
-                catalog.constraints("constraint_name", checks, columns),
+                catalog.constraints("constraint_name, 'YES'", checks, columns),
                 catalog.hasTriggers() ? Set.of(Table.Trait.REWRITES_ROWS) : Set.of());
     }
 
-    private Column column(ResultSet row, Map<String, String> checks) throws SQLException {
+    private Column column(ResultSet row, TableName table, Map<String, String> checks) throws SQLException {
         String name = row.getString("column_name");
         // JSON is text with this check on it.
         boolean json = checks.remove(name, "json_valid(" + dialect.quote(name) + ")");
@@ -73,26 +83,141 @@ record MariaDbCatalog(Session session, Dialect dialect) {
                 ? "json"
                 : row.getString("column_type")
                         .replaceFirst("^(smallint|mediumint|int|bigint)\\(\\d+\\)|^(tinyint)\\([34]\\)", "$1$2");
-        String defaultSql = row.getString("column_default");
+        String kind = row.getString("data_type");
+        List<String> labels =
+                kind.equals("enum") || kind.equals("set") ? labels(table, name, kind, declared) : List.of();
+        if (!labels.isEmpty()) {
+            declared = labels.stream().map(dialect::literal).collect(joining(",", kind + "(", ")"));
+        }
+        DataType type = json ? DataType.of(FieldType.JSON) : type(row, declared, labels);
+        String listed = row.getString("column_default");
+        Optional<String> defaultSql = listed == null || listed.equals("NULL") ? Optional.empty() : Optional.of(listed);
+        Set<Column.Trait> traits = EnumSet.noneOf(Column.Trait.class);
+        // The catalog has ? for an emoji, and only six digits of a float.
+        if (defaultSql
+                .filter(sql -> kind.matches("float|double") ? sql.matches("[-\\d.e]+") : sql.matches("(?s)'.*\\?.*'"))
+                .isPresent()) {
+            Optional<String> exact = exactDefault(table, name, type);
+            defaultSql = exact.isPresent() ? exact : defaultSql;
+            if (exact.isEmpty()) {
+                traits.add(Column.Trait.DOUBTFUL_DEFAULT);
+            }
+        }
+        if (!row.getString("privileges").contains("insert")) {
+            traits.add(Column.Trait.NO_INSERT_PRIVILEGE);
+        }
+        StoredForm form = json ? StoredForm.Plain.FORM : form(row, declared, labels);
+        if (form instanceof MariaDbForms.SmallBoolean) {
+            traits.add(Column.Trait.HOLDS_NUMBERS);
+        }
+        boolean counted = row.getString("extra").contains("auto_increment");
         return new Column(
                 name,
                 dialect.quote(name),
-                json ? DataType.of(FieldType.JSON) : type(row, declared),
+                type,
+                form,
                 declared,
                 declared,
                 row.getString("is_nullable").equals("NO"),
-                "NULL".equals(defaultSql) ? null : defaultSql,
-                row.getString("extra").contains("auto_increment")
-                        ? FieldDef.Identity.BY_DEFAULT
-                        : FieldDef.Identity.NONE,
+                defaultSql.orElse(null),
+                counted ? FieldDef.Identity.BY_DEFAULT : FieldDef.Identity.NONE,
                 row.getString("generation_expression"),
-                null,
+                counted
+                        ? name
+                        : defaultSql
+                                .filter(sql -> sql.matches("nextval\\(`.*`\\)"))
+                                .map(sql -> sql.substring("nextval(".length(), sql.length() - 1))
+                                .orElse(null),
                 0,
-                row.getString("privileges").contains("insert") ? Set.of() : Set.of(Column.Trait.NO_INSERT_PRIVILEGE));
+                traits);
     }
 
-    /** An unsigned type is read as the next wider one; the server, in strict mode, refuses what is still out of range. */
-    private static DataType type(ResultSet row, String declared) throws SQLException {
+    /** Empty if the user may not read the table. The outer join gives a row even if the table has none. */
+    private Optional<String> exactDefault(TableName table, String column, DataType type) {
+        List<String> found = new ArrayList<>();
+        String name = dialect.quote(column);
+        Sql.attempt(
+                session,
+                () -> Sql.list(
+                        session,
+                        "SELECT CAST(DEFAULT(t." + name + ") AS "
+                                + (type.kind().isNumber()
+                                        ? "DOUBLE"
+                                        : type.kind() == FieldType.BYTES ? "BINARY" : "CHAR")
+                                + ") FROM (SELECT " + name + " FROM " + table.sql(dialect)
+                                + " LIMIT 0) t RIGHT JOIN (SELECT 1) one ON TRUE",
+                        row -> row.getObject(1) != null
+                                && found.add(
+                                        type.kind() == FieldType.FLOAT
+                                                ? Values.text((float) row.getDouble(1))
+                                                : type.kind() == FieldType.BYTES
+                                                        ? "X'" + HexFormat.of().formatHex(row.getBytes(1)) + "'"
+                                                        : type.kind().isNumber()
+                                                                ? row.getString(1)
+                                                                : dialect.literal(row.getString(1)))));
+        return found.stream().findFirst();
+    }
+
+    /** A label that the catalog may have changed is read from a variable of the column's own type. */
+    private List<String> labels(TableName table, String column, String kind, String declared) {
+        List<String> labels = new ArrayList<>(StandardCatalog.labels(declared));
+        for (int i = 0; i < labels.size(); i++) {
+            int place = i;
+            String listed = labels.get(i);
+            labels.set(i, listed.replace("\\\\", "\\"));
+            if (listed.contains("?") || listed.contains("\\")) {
+                String number = kind.equals("set") ? "1 << " + i : String.valueOf(i + 1);
+                Sql.attempt(
+                        session,
+                        () -> Sql.list(
+                                session,
+                                "BEGIN NOT ATOMIC DECLARE label TYPE OF " + table.sql(dialect) + "."
+                                        + dialect.quote(column) + "; SET label = " + number + "; SELECT label; END",
+                                row -> labels.set(place, row.getString(1))));
+            }
+        }
+        return labels;
+    }
+
+    private static StoredForm form(ResultSet row, String declared, List<String> labels) throws SQLException {
+        String kind = row.getString("data_type");
+        boolean unsigned = declared.contains("unsigned");
+        int bits = switch (kind) {
+            case "tinyint" -> 8;
+            case "smallint" -> 16;
+            case "mediumint" -> 24;
+            case "int" -> 32;
+            case "bit" -> row.getInt("numeric_precision");
+            default -> 64;
+        };
+        BigDecimal values = BigDecimal.valueOf(2).pow(bits);
+        BigDecimal least = unsigned || kind.equals("bit")
+                ? BigDecimal.ZERO
+                : BigDecimal.valueOf(2).pow(bits - 1).negate();
+        ValueLimit.Between range =
+                new ValueLimit.Between(least, least.add(values).subtract(BigDecimal.ONE), declared);
+        return switch (kind) {
+            case "tinyint", "smallint", "mediumint", "int", "bigint", "bit" ->
+                declared.equals("tinyint(1)")
+                        ? new MariaDbForms.SmallBoolean(range)
+                        : unsigned || kind.equals("mediumint") || (kind.equals("bit") && bits > 1)
+                                ? range
+                                : StoredForm.Plain.FORM;
+            case "float", "double" ->
+                declared.contains(",")
+                        ? new MariaDbForms.FixedFloat(kind.equals("float"), row.getInt("numeric_scale"), declared)
+                        : new MariaDbForms.Finite();
+            case "date", "datetime", "timestamp" -> new MariaDbForms.Finite();
+            case "year" -> new MariaDbForms.YearNumber();
+            case "time" -> new MariaDbForms.TimeSpan();
+            case "binary" -> new ValueLimit.FixedLength(row.getInt("character_maximum_length"));
+            case "set" -> new MariaDbForms.Members(labels);
+            default -> StoredForm.Plain.FORM;
+        };
+    }
+
+    /** An unsigned type is read as the next wider one, and its form has its range. */
+    private static DataType type(ResultSet row, String declared, List<String> labels) throws SQLException {
         boolean unsigned = declared.contains("unsigned");
         int length = (int) Math.min(row.getLong("character_maximum_length"), Integer.MAX_VALUE);
         int digits = row.getInt("datetime_precision") == 6 ? DataType.UNBOUNDED : row.getInt("datetime_precision");
@@ -104,11 +229,13 @@ record MariaDbCatalog(Session session, Dialect dialect) {
                                 : unsigned ? FieldType.SHORT : FieldType.BYTE);
             case "smallint" -> DataType.of(unsigned ? FieldType.INT : FieldType.SHORT);
             case "mediumint" -> DataType.of(FieldType.INT);
+            case "year" -> DataType.of(FieldType.SHORT);
             case "int" -> DataType.of(unsigned ? FieldType.LONG : FieldType.INT);
             case "bigint", "bit" ->
                 declared.equals("bit(1)")
                         ? DataType.of(FieldType.BOOLEAN)
-                        : DataType.of(declared.equals("bigint") ? FieldType.LONG : FieldType.BIG_INTEGER);
+                        : DataType.of(
+                                declared.startsWith("bigint") && !unsigned ? FieldType.LONG : FieldType.BIG_INTEGER);
             // FLOAT(7,2) rounds as a decimal does.
             case "float", "double", "decimal" ->
                 declared.contains(",")
@@ -124,10 +251,7 @@ record MariaDbCatalog(Session session, Dialect dialect) {
             case "datetime" -> DataType.of(FieldType.DATETIME, digits);
             case "timestamp" -> DataType.of(FieldType.INSTANT, digits);
             case "uuid" -> DataType.of(FieldType.UUID);
-            case "enum" ->
-                DataType.enumOf(StandardCatalog.labels(declared).stream()
-                        .map(label -> label.replace("\\\\", "\\"))
-                        .toList());
+            case "enum" -> DataType.enumOf(labels);
             default -> DataType.of(FieldType.OTHER);
         };
     }

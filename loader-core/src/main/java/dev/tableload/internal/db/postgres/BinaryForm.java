@@ -6,7 +6,6 @@ import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.read.Bytes;
 import dev.tableload.internal.read.Cell;
-import dev.tableload.schema.FieldType;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,7 @@ enum BinaryForm {
                     case "interval" -> INTERVAL;
                     default -> null;
                 };
-            default ->
-                column.type().kind() != FieldType.ENUM && column.baseType().matches("jsonb(\\[])?") ? JSONB : BYTES;
+            default -> column.is(Column.Trait.BINARY_JSON) ? JSONB : BYTES;
         };
     }
 

@@ -7,8 +7,10 @@ import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.KeyedRows;
+import dev.tableload.internal.db.Rows;
 import dev.tableload.internal.db.Session;
 import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.db.Table;
 import dev.tableload.internal.db.Target;
 import dev.tableload.internal.db.Written;
 import java.util.BitSet;
@@ -24,6 +26,9 @@ import java.util.function.IntFunction;
  * a key that comes twice, and tests NOT NULL on columns that an update leaves alone.
  */
 final class BulkKeyedRows extends KeyedRows {
+    private static final String OTHER_WRITERS =
+            "SELECT 1 FROM pg_locks WHERE locktype = 'relation' AND mode = 'RowExclusiveLock' AND pid IS DISTINCT FROM pg_backend_pid() AND (relation = ?::regclass OR relation IN (SELECT relid FROM pg_partition_tree(?::regclass)))";
+
     private final Probe probe;
     private final Staging staging;
     private final String table;
@@ -41,13 +46,43 @@ final class BulkKeyedRows extends KeyedRows {
                 .toList();
     }
 
+    /** Locking a row writes to it, which would slow every upsert for the sake of a rare race. */
     @Override
-    public BitSet existing(Batch batch, int[] rows) {
-        return probe.present(batch, rows, target.keyPlaces(), table, keyColumns());
+    public boolean locksRows() {
+        return false;
     }
 
     @Override
-    public void updateAll(Batch batch, int[] rows, Written written) {
+    public BitSet existing(Batch batch, int[] rows) {
+        int[] whole = withWholeKey(batch, rows, true);
+        if (whole.length > 0
+                && !target.table().is(Table.Trait.NO_UPDATE_PRIVILEGE)
+                && Sql.exists(session, OTHER_WRITERS, table, table)) {
+            String match = keyColumns().stream()
+                    .map(column -> "t." + column + " = g." + column)
+                    .collect(joining(" AND "));
+            probe.query(
+                    batch,
+                    whole,
+                    target.keyPlaces(),
+                    "SELECT count(*) FROM given g, LATERAL (SELECT FROM " + table + " t WHERE " + match
+                            + " FOR KEY SHARE) held",
+                    row -> true);
+        }
+        BitSet existing = probe.present(batch, whole, target.keyPlaces(), table, keyColumns());
+        existing.or(super.existing(batch, withWholeKey(batch, rows, false)));
+        return existing;
+    }
+
+    private int[] withWholeKey(Batch batch, int[] rows, boolean whole) {
+        Vector[] key = target.vectors(batch, target.keyPlaces());
+        return Rows.where(rows, row -> Rows.isComplete(key, row) == whole);
+    }
+
+    @Override
+    public void updateAll(Batch batch, int[] all, Written written) {
+        update(batch, withWholeKey(batch, all, false), written);
+        int[] rows = withWholeKey(batch, all, true);
         if (target.updatable().isEmpty() || !staging.suits(rows)) {
             update(batch, rows, written);
             return;

@@ -1,8 +1,12 @@
 package dev.tableload.internal.db.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.read.Bytes;
 import dev.tableload.internal.read.Cell;
+import dev.tableload.internal.read.Words;
+import java.math.BigDecimal;
 
 /** Tuned code: a {@code numeric} as digits in base 10,000, aligned at the point. The server drops zeros at either end. */
 final class PackedNumber {
@@ -14,7 +18,15 @@ final class PackedNumber {
         long value = vector.values[row];
         int scale = (int) vector.extra[row];
         if (scale == Vector.DIGITS) {
-            digits(vector.bytes.array, Cell.from(value), Cell.to(value), out);
+            byte[] text = vector.bytes.array;
+            int to = Cell.to(value);
+            if (text[to - 1] > '9') {
+                special(text[Cell.from(value)], out);
+            } else if (Words.find(text, Cell.from(value), to, Words.spread('E')) < to) {
+                scientific((BigDecimal) requireNonNull(vector.get(row)), out);
+            } else {
+                digits(text, Cell.from(value), to, out);
+            }
             return;
         }
         long rest = Math.abs(value) % 10_000 * PADDING[scale & 3];
@@ -28,6 +40,22 @@ final class PackedNumber {
             BigEndian.put(rest % 10_000, 2, bytes, out.size + 2 * i);
         }
         out.size += 2 * count;
+    }
+
+    /** NaN, Infinity and -Infinity have no digits, only a sign of their own. */
+    private static void special(byte initial, Bytes out) {
+        BigEndian.append((initial == 'N' ? 0xC000L : initial == 'I' ? 0xD000L : 0xF000L) << 16, 8, out);
+    }
+
+    /** The zeros that the exponent stands for are not sent. */
+    private static void scientific(BigDecimal number, Bytes out) {
+        int padding = Math.floorMod(-number.scale(), 4);
+        String digits = number.unscaledValue().abs() + "0".repeat(padding);
+        int count = (digits.length() + 3) / 4;
+        header(count, (number.scale() + padding) / 4, Math.max(0, number.scale()), number.signum() < 0, out);
+        for (int end = digits.length() - 4 * (count - 1); end <= digits.length(); end += 4) {
+            BigEndian.append(Integer.parseInt(digits, Math.max(0, end - 4), end, 10), 2, out);
+        }
     }
 
     private static void digits(byte[] text, int from, int to, Bytes out) {

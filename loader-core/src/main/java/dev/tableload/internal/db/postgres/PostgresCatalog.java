@@ -44,8 +44,8 @@ record PostgresCatalog(Session session, Dialect dialect) {
       FROM step s JOIN pg_type t ON t.oid = s.type
       WHERE t.typtype = 'd' OR (s.element IS NULL AND t.typinput = 'array_in'::regproc))
     SELECT DISTINCT ON (a.attnum) a.attname, format_type(a.atttypid, a.atttypmod) AS declared, a.atttypid >= 16384 AS named,
-           format_type(coalesce(s.array_type, s.type), CASE WHEN s.element <> s.type THEN -1 ELSE s.modifier END) AS base, s.modifier, s.element,
-           CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typname = 'citext' THEN 'text' WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text ELSE '' END AS type,
+           format_type(coalesce(s.array_type, s.type), CASE WHEN s.element <> s.type THEN -1 ELSE s.modifier END) AS base, s.modifier, s.element, a.atttypid, a.atttypmod,
+              CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typname = 'citext' THEN 'text' WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text ELSE '' END AS type,
            CASE WHEN t.typtype = 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels,
            a.attnotnull OR s.required AS required, a.attidentity, a.attgenerated <> '' AS generated,
            coalesce(pg_get_expr(d.adbin, d.adrelid), s.domain_default) AS expression, q.sequence::regclass::text AS sequence,
@@ -63,7 +63,8 @@ record PostgresCatalog(Session session, Dialect dialect) {
             "ARRAY(SELECT attname::text FROM unnest(%s) WITH ORDINALITY u(number, place) JOIN pg_attribute ON attrelid = %s AND attnum = number ORDER BY place)";
 
     private static final String CONSTRAINTS = """
-    SELECT c.conname::text, c.contype::text, %s, true, n.nspname::text, p.relname::text, %s, c.condeferrable, pg_get_constraintdef(c.oid), coalesce(nullif(c.conindid, 0), c.oid)
+    SELECT c.conname::text, c.contype::text, %s, true, n.nspname::text, p.relname::text, %s, c.condeferrable, pg_get_constraintdef(c.oid), coalesce(nullif(c.conindid, 0), c.oid),
+              c.contype = 'u' AND (SELECT indnullsnotdistinct FROM pg_index WHERE indexrelid = c.conindid)
     FROM pg_constraint c
     -- A key between a partition and its own root is one to itself: the parent may be in the same file.
     LEFT JOIN pg_class p ON p.oid = CASE WHEN pg_partition_root(c.confrelid) = pg_partition_root(c.conrelid) THEN c.conrelid ELSE c.confrelid END
@@ -71,7 +72,8 @@ record PostgresCatalog(Session session, Dialect dialect) {
     WHERE c.conrelid = ?::regclass AND c.contype IN ('c', 'p', 'u', 'x', 'f')
       AND NOT EXISTS (SELECT FROM pg_constraint o WHERE o.oid = c.conparentid AND o.conrelid = c.conrelid)
     UNION ALL
-    SELECT x.relname::text, 'u', %s, i.indexprs IS NULL AND i.indpred IS NULL, NULL, NULL, '{}', false, NULL, x.oid
+    SELECT x.relname::text, 'u', %s, i.indexprs IS NULL AND i.indpred IS NULL, NULL, NULL, '{}', false, NULL, x.oid,
+              i.indnullsnotdistinct
     FROM pg_index i JOIN pg_class x ON x.oid = i.indexrelid
     WHERE i.indrelid = ?::regclass AND i.indisunique AND i.indisready
       AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = x.oid AND conrelid = i.indrelid AND contype <> 'f')
@@ -83,13 +85,13 @@ record PostgresCatalog(Session session, Dialect dialect) {
 
     private static final String TRAITS = """
     SELECT c.relkind = 'f' AS foreign_table, c.relkind = 'v' OR c.relhasrules AS redirects, row_security_active(c.oid) AS secured,
-           t.triggers, t.after_rows,
+           t.triggers, t.after_rows, t.deferred,
            has_table_privilege(c.oid, 'SELECT') AS may_select, has_any_column_privilege(c.oid, 'UPDATE') AS may_update,
            has_table_privilege(c.oid, 'DELETE') AS may_delete,
            (SELECT count(*) > 1 FROM pg_index WHERE indrelid = c.oid) OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f') AS upkeep
     FROM pg_class c,
-    LATERAL (SELECT count(*) > 0, bool_or(tgtype & 7 = 5) FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 20 <> 0
-             AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid)))) t(triggers, after_rows)
+    LATERAL (SELECT count(*) > 0, bool_or(tgtype & 7 = 5), bool_or(tginitdeferred) FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 20 <> 0
+             AND (tgrelid = c.oid OR tgrelid IN (SELECT relid FROM pg_partition_tree(c.oid)))) t(triggers, after_rows, deferred)
     WHERE c.oid = ?::regclass""";
 
     Table describe(TableName name) {
@@ -115,6 +117,7 @@ record PostgresCatalog(Session session, Dialect dialect) {
                 row.getBoolean("after_rows") || row.getBoolean("redirects") || row.getBoolean("secured"));
         traits.put(Table.Trait.HIDES_ROWS, row.getBoolean("secured") || !row.getBoolean("may_select"));
         traits.put(Table.Trait.NO_SELECT_PRIVILEGE, !row.getBoolean("may_select"));
+        traits.put(Table.Trait.DEFERRED_TRIGGERS, row.getBoolean("deferred"));
         traits.put(Table.Trait.HAS_UPKEEP, row.getBoolean("upkeep"));
         traits.put(Table.Trait.NO_UPDATE_PRIVILEGE, !row.getBoolean("may_update"));
         traits.put(Table.Trait.NO_DELETE_PRIVILEGE, !row.getBoolean("may_delete"));
@@ -135,6 +138,8 @@ record PostgresCatalog(Session session, Dialect dialect) {
         Map<Column.Trait, Boolean> traits = new EnumMap<>(Map.of(
                 Column.Trait.BYTEWISE,
                 bytewise,
+                Column.Trait.BINARY_JSON,
+                row.getString("type").equals("jsonb"),
                 Column.Trait.CALLABLE_DEFAULT,
                 row.getBoolean("callable"),
                 Column.Trait.NO_INSERT_PRIVILEGE,
@@ -149,6 +154,8 @@ record PostgresCatalog(Session session, Dialect dialect) {
                 name,
                 dialect.quote(name),
                 type,
+                new ServerTypes(session)
+                        .form(type, row.getLong("atttypid"), row.getInt("atttypmod"), row.getString("declared")),
                 row.getString("declared"),
                 row.getString("base"),
                 row.getBoolean("required"),
@@ -162,7 +169,7 @@ record PostgresCatalog(Session session, Dialect dialect) {
                 traits.keySet());
     }
 
-    private static DataType type(String name, int modifier, List<String> labels) {
+    static DataType type(String name, int modifier, List<String> labels) {
         int length = modifier < 0 ? DataType.UNBOUNDED : modifier - 4;
         return switch (name) {
             case "bool" -> DataType.of(FieldType.BOOLEAN);
@@ -206,6 +213,7 @@ record PostgresCatalog(Session session, Dialect dialect) {
                 row.getString(6) == null ? null : new TableName(row.getString(5), row.getString(6)),
                 strings(row, 7),
                 row.getBoolean(8),
+                row.getBoolean(11),
                 row.getString(9),
                 null);
     }

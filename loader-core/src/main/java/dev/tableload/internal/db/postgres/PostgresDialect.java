@@ -1,5 +1,7 @@
 package dev.tableload.internal.db.postgres;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -7,6 +9,9 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.db.Column;
 import dev.tableload.internal.db.Constraint;
+import dev.tableload.internal.db.Counter;
+import dev.tableload.internal.db.Database;
+import dev.tableload.internal.db.DatabaseUrl;
 import dev.tableload.internal.db.Dialect;
 import dev.tableload.internal.db.KeyedRows;
 import dev.tableload.internal.db.Rebuild;
@@ -23,19 +28,27 @@ import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.WriteMethod;
+import java.nio.charset.Charset;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** PostgreSQL. It sets nothing beyond a transaction, so it works through PgBouncer's transaction pooling. */
 public final class PostgresDialect implements Dialect {
@@ -47,6 +60,34 @@ public final class PostgresDialect implements Dialect {
     @Override
     public boolean handles(String product) {
         return product.equalsIgnoreCase("postgres") || Dialect.super.handles(product);
+    }
+
+    @Override
+    public DatabaseUrl complete(DatabaseUrl url, Map<String, String> environment) {
+        return Libpq.complete(url, environment);
+    }
+
+    @Override
+    public Connection connect(String url, Properties settings) throws SQLException {
+        return ZoneAliases.connect(url, settings);
+    }
+
+    @Override
+    public TransactionState transactionState(Session session) {
+        try {
+            org.postgresql.core.TransactionState state = session.connection()
+                    .unwrap(org.postgresql.core.BaseConnection.class)
+                    .getTransactionState();
+            if (state == org.postgresql.core.TransactionState.IDLE) {
+                return TransactionState.NONE;
+            }
+            return state == org.postgresql.core.TransactionState.FAILED
+                            || Sql.exists(session, "SELECT 1 WHERE pg_current_xact_id_if_assigned() IS NOT NULL")
+                    ? TransactionState.HAS_WRITTEN
+                    : TransactionState.OPEN;
+        } catch (SQLException e) {
+            throw new Sql.Failure(e);
+        }
     }
 
     /** The driver reads .pgpass, but not these variables. */
@@ -126,22 +167,20 @@ public final class PostgresDialect implements Dialect {
      * A plan made while the table is small would scan all of it for each key, and the cost that forbids that would start JIT.
      */
     @Override
-    public Runnable enter(Session session, ZoneId zone, boolean borrowed) {
-        // PostgreSQL reads a bare offset with the opposite sign.
-        String name = zone.normalized() instanceof ZoneOffset offset
-                ? (offset.getTotalSeconds() == 0 ? "UTC" : "UTC" + ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds()))
-                : zone.getId();
-        Map<String, String> settings = Map.of(
-                "TimeZone",
-                name,
-                "client_min_messages",
-                "error",
-                "enable_seqscan",
-                "off",
-                "jit",
-                "off",
-                "extra_float_digits",
-                "3");
+    public Runnable enter(Session session, Purpose purpose, boolean borrowed) {
+        Map<String, String> settings = new HashMap<>(
+                purpose.loading()
+                        ? Map.of(
+                                "client_min_messages",
+                                "error",
+                                "enable_seqscan",
+                                "off",
+                                "jit",
+                                "off",
+                                "extra_float_digits",
+                                "3")
+                        : Map.of());
+        settings.put("TimeZone", "UTC");
         Map<String, String> before = new HashMap<>();
         if (borrowed) {
             settings.keySet()
@@ -150,15 +189,104 @@ public final class PostgresDialect implements Dialect {
                             Sql.list(session, "SELECT current_setting(?)", row -> row.getString(1), key)
                                     .get(0)));
         }
+        boolean own = purpose.loading() && !borrowed;
         Sql.execute(
                 session,
-                (borrowed ? "" : "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ") + setLocal(settings)
-                        + "SET CONSTRAINTS ALL IMMEDIATE");
+                (own ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET CONSTRAINTS ALL IMMEDIATE; " : "")
+                        + setLocal(settings));
+        if (own) {
+            Sql.list(session, DeferredChecks.TRIGGERS, row -> Optional.ofNullable(row.getString(1)))
+                    .get(0)
+                    .ifPresent(triggers -> Sql.execute(session, "SET CONSTRAINTS " + triggers + " DEFERRED"));
+        }
+        useZone(session, purpose.zone());
         return () -> {
             if (borrowed) {
                 Sql.execute(session, setLocal(before));
             }
         };
+    }
+
+    /** The zone serves only the database's own defaults, so for a name that the server lacks, today's offset will do. */
+    private void useZone(Session session, ZoneId zone) {
+        if (!zone.normalized().equals(ZoneOffset.UTC)
+                && (zone.normalized() instanceof ZoneOffset
+                        || !Sql.attempt(
+                                session, () -> Sql.execute(session, setLocal(Map.of("TimeZone", zone.getId())))))) {
+            // PostgreSQL reads a bare offset with the opposite sign.
+            int seconds = zone.getRules().getOffset(Instant.now()).getTotalSeconds();
+            Sql.execute(
+                    session,
+                    setLocal(Map.of("TimeZone", seconds == 0 ? "UTC" : "UTC" + ZoneOffset.ofTotalSeconds(-seconds))));
+        }
+    }
+
+    @Override
+    public Runnable prepareChecks(Session session, List<Table> tables) {
+        return DeferredChecks.prepare(session, this, tables);
+    }
+
+    /** In the caller's transaction more rows may follow, so its deferred triggers wait for its own commit. */
+    @Override
+    public RowWriter withDeferredChecks(Session session, Table table, RowWriter writer) {
+        return table.is(Table.Trait.DEFERRED_TRIGGERS) && session.isOwn()
+                ? DeferredChecks.triggersOf(session, this, table)
+                        .<RowWriter>map(triggers -> new EarlyTriggers(session, this, writer, triggers))
+                        .orElse(writer)
+                : writer;
+    }
+
+    @Override
+    public void runDeferredChecks(Session session) {
+        Sql.execute(session, "SET CONSTRAINTS ALL IMMEDIATE");
+    }
+
+    @Override
+    public @Nullable String viewpoint(Session session, Table table) {
+        return table.is(Table.Trait.HIDES_ROWS)
+                ? Viewpoint.of(session, table.name().sql(this))
+                : null;
+    }
+
+    /** Of an encoding that Java knows by another name, only ASCII is counted on. */
+    @Override
+    public Charset characters(Session session) {
+        try {
+            String name = String.valueOf(
+                    session.connection().unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+            if (name.equals("null")) {
+                name = Sql.list(session, "SHOW server_encoding", row -> row.getString(1))
+                        .get(0);
+            }
+            return switch (name) {
+                case "UTF8", "SQL_ASCII" -> UTF_8;
+                case "LATIN1" -> ISO_8859_1;
+                default ->
+                    name.startsWith("WIN125")
+                            ? Charset.forName(name.replace("WIN", "windows-"))
+                            : java.nio.charset.StandardCharsets.US_ASCII;
+            };
+        } catch (SQLException e) {
+            throw new Sql.Failure(e);
+        }
+    }
+
+    @Override
+    public void forFlyway(Database database, Consumer<DataSource> migration) {
+        OneTransaction.run(database, migration);
+    }
+
+    @Override
+    public Optional<Counter> counter(Session session, Table table, Column column) {
+        List<Counter> found = new ArrayList<>();
+        Sql.attempt(
+                session,
+                () -> found.addAll(Sql.list(
+                        session,
+                        "SELECT coalesce(pg_sequence_last_value(seqrelid) + (pg_sequence_last_value(seqrelid) < 9223372036854775807)::int, seqmin), seqmax, seqincrement > 0 FROM pg_sequence WHERE seqrelid = ?::regclass",
+                        row -> new Counter(row.getLong(1), row.getLong(2), row.getBoolean(3)),
+                        column.sequence())));
+        return found.stream().findFirst();
     }
 
     private String setLocal(Map<String, String> settings) {
@@ -182,9 +310,12 @@ public final class PostgresDialect implements Dialect {
      */
     static String readAs(Column column, String text) {
         return heedsModifier(column)
-                ? "(SELECT v FROM json_to_record(json_build_object('v', " + text + "::text)) r(v " + column.baseType()
-                        + "))"
+                ? readByInput(text, column.baseType())
                 : "CAST(" + text + " AS " + column.baseType() + ")";
+    }
+
+    static String readByInput(String text, String type) {
+        return "(SELECT v FROM json_to_record(json_build_object('v', " + text + "::text)) r(v " + type + "))";
     }
 
     private static boolean heedsModifier(Column column) {
@@ -231,11 +362,6 @@ public final class PostgresDialect implements Dialect {
     @Override
     public String renewSavepoint(String name) {
         return "RELEASE SAVEPOINT " + name + "; SAVEPOINT " + name;
-    }
-
-    @Override
-    public boolean checksEachRow() {
-        return false;
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tableload.internal.db.Table;
 import dev.tableload.row.Code;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -15,9 +16,12 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Reads the server's errors by their fields, because their text is translated. */
 final class PostgresErrors {
-    /** The context of an error in reading a value: COPY's line and column, or a statement's parameter. */
-    private static final Pattern READING_VALUE =
-            Pattern.compile("COPY [^\n]*, \\S+ \\d+, (?s:.*)|[^\n(]*\\$\\d+[^\n]*");
+    /** States that usually mean a faulty statement, but that some types and functions use for a bad value. */
+    private static final Pattern DOUBTFUL_STATE = Pattern.compile("42(?!501)...|3F000|0A000|21000|3[89]...|54001");
+
+    /** The server's source files that parse, plan and run statements, as opposed to those of its types and functions. */
+    private static final Pattern STATEMENT_CODE = Pattern.compile(
+            "(guc|pl_|parse_|copy|rewrite|exec|node|trigger|attmap|tupconvert|d?fmgr|plancache|postgres|functions|spi).*");
 
     private PostgresErrors() {}
 
@@ -37,7 +41,7 @@ final class PostgresErrors {
 
     static @Nullable Refusal refusal(SQLException error, Table table) {
         ServerErrorMessage fields = fields(error);
-        Code code = fields == null ? null : code(fields);
+        Code code = fields == null ? null : code(fields, table);
         if (fields == null || code == null) {
             return null;
         }
@@ -53,26 +57,41 @@ final class PostgresErrors {
                                 && detail.replace("\"", "").contains("(" + String.join(", ", c.columns()) + ")=("))
                         .findFirst())
                 .orElse(null);
-        String where = String.valueOf(fields.getWhere());
-        String column = fields.getColumn() != null
-                ? fields.getColumn()
-                : table.columnNames().stream()
-                        .filter(name -> where.contains(", column " + name + ":") || where.endsWith(", column " + name))
-                        .findFirst()
-                        .orElse(null);
+        // For these, the detail only repeats the whole row.
+        boolean repeatsRow = code == Code.CHECK || code == Code.MISSING;
         return new Refusal(
                 code,
                 constraint,
-                column,
-                message(error) + (detail.isEmpty() || detail.startsWith("Failing row") ? "" : ": " + detail));
+                fields.getColumn() != null ? fields.getColumn() : columnBeingRead(fields, table),
+                message(error) + (detail.isEmpty() || repeatsRow ? "" : ": " + detail));
     }
 
-    private static @Nullable Code code(ServerErrorMessage fields) {
+    /** In every language, COPY's context ends with the column's name, and then perhaps a colon and the value. */
+    private static @Nullable String columnBeingRead(ServerErrorMessage fields, Table table) {
+        String place = String.valueOf(fields.getWhere()).split(" ?: ", 2)[0];
+        return table.columnNames().stream()
+                .filter(name -> place.contains("COPY") && place.endsWith(" " + name))
+                .max(Comparator.comparingInt(String::length))
+                .orElse(null);
+    }
+
+    /** Whether a type or a function refused a value, in reading it or inside a check or a generated column. */
+    private static boolean isAboutValue(ServerErrorMessage fields, Table table) {
+        String state = String.valueOf(fields.getSQLState());
+        // Extensions report bad input as an internal error.
+        boolean reading = state.equals("XX000")
+                && (columnBeingRead(fields, table) != null
+                        || String.valueOf(fields.getWhere()).matches("[^\n(]*\\$\\d+[^\n]*"));
+        boolean pointsIntoSql = fields.getPosition() > 0 || fields.getInternalPosition() > 0;
+        return (reading || DOUBTFUL_STATE.matcher(state).matches())
+                && !pointsIntoSql
+                && !STATEMENT_CODE.matcher(String.valueOf(fields.getFile())).matches();
+    }
+
+    private static @Nullable Code code(ServerErrorMessage fields, Table table) {
         String state = String.valueOf(fields.getSQLState());
         String routine = String.valueOf(fields.getRoutine());
-        // Many types, such as tsvector, report a bad value as if the statement or the server were at fault.
-        if (state.matches("42(?!501)...|3F000|XX000")
-                && READING_VALUE.matcher(String.valueOf(fields.getWhere())).matches()) {
+        if (!routine.equals("exec_stmt_raise") && isAboutValue(fields, table)) {
             return Code.INVALID;
         }
         // A row-level security policy refuses a row with the same state as a missing privilege.

@@ -35,6 +35,7 @@ final class PostgresWriter implements RowWriter {
     private final boolean copies;
     private final Spelling spelling;
     private final CopyEncoder encoder;
+    private final ModifierCheck modifiers;
     private Batch.@Nullable Encoding streamed;
     private @Nullable CopyStream stream;
     private @Nullable TriggerWatch watch;
@@ -46,6 +47,7 @@ final class PostgresWriter implements RowWriter {
         this.target = target;
         this.inserts = new InsertWriter(session, dialect, target);
         this.spelling = spelling;
+        this.modifiers = new ModifierCheck(session, target, spelling.round());
         this.encoder = new CopyEncoder(target);
         this.staged = mayCopy && !copies ? new StagedInserts(session, dialect, target, encoder) : null;
     }
@@ -81,6 +83,16 @@ final class PostgresWriter implements RowWriter {
 
     private static int[] waiting(Vector vector, int[] rows) {
         return Rows.where(rows, row -> vector.state(row) == Vector.DEFAULT);
+    }
+
+    @Override
+    public boolean inspects() {
+        return modifiers.isNeeded();
+    }
+
+    @Override
+    public void inspect(Batch batch) {
+        modifiers.run(batch);
     }
 
     @Override

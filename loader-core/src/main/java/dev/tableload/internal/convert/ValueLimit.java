@@ -1,0 +1,75 @@
+package dev.tableload.internal.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tableload.internal.text.Values;
+import dev.tableload.row.Code;
+import dev.tableload.schema.DataType;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The form of a column that holds only some of its type's values. */
+public interface ValueLimit extends StoredForm {
+    /** Why the column cannot hold a value as it is, or null. With {@code --round}, an inexact value passes and is counted. */
+    @Nullable
+    Flaw check(Object value);
+
+    @Override
+    default Converter converter(DataType type, Spelling spelling) {
+        Converter usual = Converter.of(type, spelling);
+        return new Converter() {
+            @Override
+            public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+                Flaw flaw = usual.parse(text, from, to, out, row);
+                flaw = flaw != null ? flaw : check(requireNonNull(out.get(row)));
+                if (flaw != null && flaw.code() == Code.INEXACT && spelling.round() && out.has(row)) {
+                    out.mark(row, Vector.ROUNDED);
+                    return null;
+                }
+                return flaw;
+            }
+        };
+    }
+
+    /** Whole numbers within bounds. */
+    record Between(BigDecimal least, BigDecimal most, String type) implements ValueLimit {
+        @Override
+        public @Nullable Flaw check(Object value) {
+            BigDecimal number = value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value;
+            return number.compareTo(least) >= 0 && number.compareTo(most) <= 0
+                    ? null
+                    : new Flaw(Code.OUT_OF_RANGE, "is out of range for " + type, "it holds " + least + " to " + most);
+        }
+    }
+
+    /** Bytes of one length; the database would pad shorter ones with zeros. */
+    record FixedLength(int length) implements ValueLimit {
+        @Override
+        public @Nullable Flaw check(Object value) {
+            int given = ((byte[]) value).length;
+            return given == length
+                    ? null
+                    : Flaw.invalid("is too short for binary(" + length + ")")
+                            .because("it has " + Values.count(given, "byte") + "; write all " + length);
+        }
+    }
+
+    /** A time or an interval that only the database reads, whose seconds have so many decimals. */
+    record SecondDigits(int digits) implements ValueLimit {
+        private static final Pattern FRACTION = Pattern.compile("(?i)(:\\d+)?\\.(\\d++)(\\s*+(?:s|'?\\s*$))?");
+
+        @Override
+        public @Nullable Flaw check(Object value) {
+            String text = (String) value;
+            for (Matcher found = FRACTION.matcher(text.indexOf('.') < 0 ? "" : text); found.find(); ) {
+                boolean ofSeconds = found.start(1) >= 0 || found.start(3) >= 0;
+                if (ofSeconds && found.group(2).chars().skip(digits).anyMatch(digit -> digit != '0')) {
+                    return Flaw.tooFine(digits);
+                }
+            }
+            return null;
+        }
+    }
+}

@@ -1,17 +1,17 @@
 package dev.tableload;
 
-import dev.tableload.internal.db.Catalog;
-import dev.tableload.internal.db.Database;
-import dev.tableload.internal.db.Ddl;
-import dev.tableload.internal.db.FreeSql;
-import dev.tableload.internal.db.Session;
-import dev.tableload.internal.db.Table;
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.database.FreeSql;
+import dev.tableload.internal.database.TableFinder;
+import dev.tableload.internal.ddl.Entities;
 import dev.tableload.internal.engine.Engine;
 import dev.tableload.internal.engine.Preview;
+import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.JdbcLedger;
-import dev.tableload.internal.ledger.LedgerSchema;
+import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.plan.Overlay;
-import dev.tableload.internal.plan.Planner;
+import dev.tableload.internal.plan.TablePlan;
+import dev.tableload.internal.table.Table;
 import dev.tableload.report.Ledger;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
@@ -137,7 +137,7 @@ public final class Loader implements AutoCloseable {
     /** A schema from which {@link Schemas#ddl} makes these tables again. */
     public SchemaDef describe(List<String> tables) {
         return database.with(session -> new SchemaDef(tables.stream()
-                .map(name -> Ddl.entity(database.dialect(), table(session, name)))
+                .map(name -> new Entities(new TableFinder(session, database.dialect())).of(table(session, name)))
                 .toList()));
     }
 
@@ -147,13 +147,13 @@ public final class Loader implements AutoCloseable {
             Table found = table(session, table);
             Overlay overlay = Overlay.of(found, entity);
             return new Schemas.Comparison(
-                    overlay.conflicts().isEmpty() ? Planner.mistakes(found, entity) : overlay.conflicts(),
-                    overlay.differences(found, database.dialect()));
+                    overlay.conflicts().isEmpty() ? TablePlan.mistakes(found, entity) : overlay.conflicts(),
+                    overlay.differences(found, type -> database.dialect().ddl().sqlType(type, false)));
         });
     }
 
     private Table table(Session session, String name) {
-        return new Catalog(session, database.dialect()).require(name, "Check the name, and the database");
+        return new TableFinder(session, database.dialect()).require(name, "Check the name, and the database");
     }
 
     /**

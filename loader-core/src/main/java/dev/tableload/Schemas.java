@@ -1,20 +1,15 @@
 package dev.tableload;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tableload.internal.config.Documents;
 import dev.tableload.internal.config.SchemaFormat;
-import dev.tableload.internal.convert.Inference;
-import dev.tableload.internal.db.Database;
-import dev.tableload.internal.db.Ddl;
-import dev.tableload.internal.db.Dialect;
+import dev.tableload.internal.convert.infer.Inference;
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.ddl.CreateSchema;
 import dev.tableload.internal.engine.Preview;
-import dev.tableload.internal.text.Names;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -46,12 +41,16 @@ public final class Schemas {
         return SchemaDef.of(inferred.entity());
     }
 
-    /** {@code CREATE TABLE} for {@code postgresql}, {@code h2} or {@code mariadb}, or for the database of a URL. It does not connect. */
+    /**
+     * {@code CREATE TABLE}, and any {@code CREATE INDEX}, for {@code postgresql}, {@code h2} or {@code mariadb}, or for the
+     * database of a URL. It does not connect. What that database cannot have is named in comments.
+     */
     public static String ddl(EntityDef entity, String database) {
-        Dialect dialect = Database.dialect(database);
-        String table = Arrays.stream(entity.name().split("\\.", 2))
-                .map(part -> dialect.quote(dialect.fold(Names.snakeCase(part))))
-                .collect(joining("."));
-        return Ddl.createTable(dialect, table, entity);
+        return ddl(SchemaDef.of(entity), database);
+    }
+
+    /** The same for all of a schema's entities, parents first, with a semicolon between the statements. */
+    public static String ddl(SchemaDef schema, String database) {
+        return CreateSchema.text(Database.dialect(database), schema.entities());
     }
 }

@@ -1,12 +1,14 @@
 package dev.tableload;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -23,15 +25,24 @@ class ArchitectureTest {
                     ".report",
                     ".internal.text",
                     ".internal.config",
-                    ".internal.read",
-                    ".internal.convert",
+                    ".internal.batch",
+                    ".internal.source..",
+                    ".internal.convert..",
                     ".internal.expr",
                     ".internal.step",
-                    ".internal.db",
-                    ".internal.db.*",
-                    ".internal.ledger",
+                    ".internal.table",
                     ".internal.plan",
-                    ".internal.engine",
+                    ".internal.pipeline",
+                    ".internal.jdbc",
+                    ".internal.rows",
+                    ".internal.dialect",
+                    ".internal.database",
+                    ".internal.ddl",
+                    ".internal.write",
+                    ".internal.vendor..",
+                    ".internal.ledger..",
+                    ".internal.commit",
+                    ".internal.engine..",
                     "")
             .map(name -> "dev.tableload" + name)
             .toList();
@@ -55,13 +66,49 @@ class ArchitectureTest {
 
     @Test
     void onlyItsOwnPackageKnowsADatabase() {
-        Map.of("postgres", "org.postgresql..", "h2", "org.h2..", "mariadb", "org.mariadb..")
+        Map.of("postgres", "org.postgresql..", "h2", "org.h2..", "mysql", "org.mariadb..")
                 .forEach((name, driver) -> noClasses()
                         .that()
-                        .resideOutsideOfPackage("..db." + name)
+                        .resideOutsideOfPackage("..vendor." + name + "..")
                         .should()
                         .dependOnClassesThat()
-                        .resideInAnyPackage("..db." + name, driver)
+                        .resideInAnyPackage("..vendor." + name + "..", driver)
                         .check(CLASSES));
+    }
+
+    @Test
+    void theEngineKnowsNoVendorAndNoKindOfSource() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..vendor..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..vendor..")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("..engine..")
+                .and()
+                .haveNameNotMatching(".*\\.(Engine|Preview)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..source.*..")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("..internal.table")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "org.jdbi..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noFolderIsAHeap() {
+        assertThat(CLASSES.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(type -> type.getPackageName(), Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(20));
     }
 }

@@ -116,7 +116,7 @@ class ModesContractTest extends Contract {
         assertRefused(spec.get().maxRejects(0), "The first 1 record");
         load(spec.get());
         assertThat(db.rows("SELECT n FROM log ORDER BY n")).containsExactly("1", "2", "11", "13");
-        assertRefused(csv("log", "n,v\n1,\n2,\n3,\n"), "begins with the same record");
+        assertRefused(csv("log", "n,v\n1,\n2,\n3,\n"), "mostly the same rows");
         assertRefused(
                 csv("log", "n,v\n21,\nx,\n23,\n").resumable(true).batchRows(1).maxRejects(0), "committed");
         load(csv("log", "n,v\n21,\nx,\n23,\n").again(true));
@@ -164,11 +164,7 @@ class ModesContractTest extends Contract {
                 .returns(1L, report -> report.counts().rejected());
         assertRefused(csv("log", "v,n\na,1\nb,x\n").nullMarker("x"), "with other options", "--again");
         assertRefused(
-                csv("log", "v,n\na,1\nb,2\n"),
-                "begins with the same record",
-                "--mode replace",
-                "rejects replay",
-                "--again");
+                csv("log", "v,n\na,1\nb,2\n"), "mostly the same rows", "--mode replace", "rejects replay", "--again");
         assertThat(table("log")).containsExactly("a|1");
         load(csv("log", "v,n\na,1\nb,2\n").again(true));
         sql("DELETE FROM log");

@@ -7,9 +7,6 @@ import dev.tableload.Jobs;
 import dev.tableload.Loader;
 import dev.tableload.benchmark.Track.Data;
 import dev.tableload.benchmark.Track.Goal;
-import dev.tableload.internal.read.RecordReader;
-import dev.tableload.internal.read.RecordSources;
-import dev.tableload.internal.read.Records;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.spec.LoadSpec;
@@ -27,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.apache.parquet.io.RecordReader;
 
 /** Races of orders in other circumstances, to find slow corners. Each clean file is to load no slower than by {@code \copy}. */
 record WideRaces(Track track) {
@@ -198,7 +196,7 @@ record WideRaces(Track track) {
                                 () -> {
                                     long count = 0;
                                     Records records = new Records(Orders.COLUMNS.size());
-                                    try (RecordReader reader = RecordSources.csv(file, Orders.COLUMNS, true)
+                                    try (RecordReader reader = CsvSources.own(file, Orders.COLUMNS, true)
                                             .open()) {
                                         while (reader.fill(records, Integer.MAX_VALUE, 1 << 19)) {
                                             count += records.count;

@@ -46,7 +46,7 @@ final class SchemaCommands {
             @Mixin DatabaseOptions database) {
         String url = database.url(terminal);
         String name = dialect != null ? dialect : url.isEmpty() ? "h2" : url;
-        entities(file, entity).forEach(one -> terminal.sayLines(Schemas.ddl(one, name) + ";"));
+        terminal.sayLines(Schemas.ddl(new SchemaDef(entities(file, entity)), name) + ";");
     }
 
     @Command(

@@ -258,6 +258,10 @@ class FaultsIT extends Processes {
             environment.put("TABLELOAD_DB", pooled.url());
             assertThat(tableload("load", "log.csv", "--resumable", "--batch-rows", "1000"))
                     .returns(3, Ended::exit);
+            for (int client = 0; client < 8; client++) {
+                assertThat(pooled.value("SELECT current_setting('search_path') || ' ' || current_setting('role')"))
+                        .isEqualTo("\"$user\", public none");
+            }
             assertWhole(db, 20_000);
             assertThat(tableload("load", "log.csv", "--mode", "upsert", "--set", "v=2")
                             .output())

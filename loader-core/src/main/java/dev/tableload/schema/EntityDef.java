@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rules for one table's rows. Build one with {@link #named}.
@@ -14,6 +15,8 @@ import java.util.Set;
  * @param checks expressions that every row must pass, by name
  * @param allowExtraFields whether a file may have fields that match no column
  * @param sqlConstraints table constraints in the database's own SQL, which only {@code CREATE TABLE} uses
+ * @param sqlName the table's exact name, where that is not {@code name} in snake case
+ * @param sqlDialect the database whose SQL the entity has; for another, it is translated or left out. If null, it is run as written
  */
 public record EntityDef(
         String name,
@@ -21,11 +24,19 @@ public record EntityDef(
         List<String> key,
         Map<String, String> checks,
         boolean allowExtraFields,
-        List<String> sqlConstraints) {
+        List<KeyDef> uniqueKeys,
+        List<ForeignKeyDef> foreignKeys,
+        List<IndexDef> indexes,
+        List<String> sqlConstraints,
+        @Nullable String sqlName,
+        @Nullable String sqlDialect) {
     public EntityDef {
         fields = List.copyOf(fields);
         key = List.copyOf(key);
         checks = Collections.unmodifiableMap(new LinkedHashMap<>(checks));
+        uniqueKeys = List.copyOf(uniqueKeys);
+        foreignKeys = List.copyOf(foreignKeys);
+        indexes = List.copyOf(indexes);
         sqlConstraints = List.copyOf(sqlConstraints);
         Set<String> names = new HashSet<>();
         for (FieldDef field : fields) {
@@ -34,10 +45,14 @@ public record EntityDef(
                         "entity \"" + name + "\" has the field \"" + field.name() + "\" twice");
             }
         }
-        for (String part : key) {
+        List<String> named = new ArrayList<>(key);
+        uniqueKeys.forEach(unique -> named.addAll(unique.fields()));
+        foreignKeys.forEach(foreign -> named.addAll(foreign.fields()));
+        indexes.forEach(index -> named.addAll(index.fields()));
+        for (String part : named) {
             if (!names.contains(part)) {
-                throw new IllegalArgumentException(
-                        "the key of \"" + name + "\" names \"" + part + "\", which is not among its fields");
+                throw new IllegalArgumentException((key.contains(part) ? "the key" : "a key or an index") + " of \""
+                        + name + "\" names \"" + part + "\", which is not among its fields");
             }
         }
     }
@@ -52,6 +67,11 @@ public record EntityDef(
         private final List<FieldDef> fields = new ArrayList<>();
         private final Map<String, String> checks = new LinkedHashMap<>();
         private final List<String> sqlConstraints = new ArrayList<>();
+        private final List<KeyDef> uniqueKeys = new ArrayList<>();
+        private final List<ForeignKeyDef> foreignKeys = new ArrayList<>();
+        private final List<IndexDef> indexes = new ArrayList<>();
+        private @Nullable String sqlName;
+        private @Nullable String sqlDialect;
         private List<String> key = List.of();
         private boolean allowExtraFields;
 
@@ -84,8 +104,44 @@ public record EntityDef(
             return this;
         }
 
+        public Builder uniqueKey(KeyDef unique) {
+            uniqueKeys.add(unique);
+            return this;
+        }
+
+        public Builder foreignKey(ForeignKeyDef foreign) {
+            foreignKeys.add(foreign);
+            return this;
+        }
+
+        public Builder index(IndexDef index) {
+            indexes.add(index);
+            return this;
+        }
+
+        public Builder sqlName(@Nullable String exact) {
+            this.sqlName = exact;
+            return this;
+        }
+
+        public Builder sqlDialect(@Nullable String database) {
+            this.sqlDialect = database;
+            return this;
+        }
+
         public EntityDef build() {
-            return new EntityDef(name, fields, key, checks, allowExtraFields, sqlConstraints);
+            return new EntityDef(
+                    name,
+                    fields,
+                    key,
+                    checks,
+                    allowExtraFields,
+                    uniqueKeys,
+                    foreignKeys,
+                    indexes,
+                    sqlConstraints,
+                    sqlName,
+                    sqlDialect);
         }
     }
 }

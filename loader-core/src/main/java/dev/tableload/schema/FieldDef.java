@@ -37,13 +37,18 @@ public record FieldDef(
         ALWAYS
     }
 
-    /** Parts of a column's definition in the database's own SQL. They are run as written. */
+    /**
+     * Parts of a column's definition in the database's own SQL.
+     *
+     * @param name the column's exact name, where that is not the field's in snake case
+     */
     public record Sql(
+            @Nullable String name,
             @Nullable String type,
             @Nullable String defaultValue,
             @Nullable String generated,
             Identity identity) {
-        public static final Sql NONE = new Sql(null, null, null, Identity.NONE);
+        public static final Sql NONE = new Sql(null, null, null, null, Identity.NONE);
     }
 
     public FieldDef {

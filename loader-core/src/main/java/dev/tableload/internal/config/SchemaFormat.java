@@ -15,8 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Our own schema format, in YAML or JSON. */
 public final class SchemaFormat {
-    static final List<String> ENTITY_KEYS =
-            List.of("description", "key", "fields", "checks", "allowExtraFields", "sqlConstraints");
+    static final List<String> ENTITY_KEYS = List.of(
+            "description",
+            "key",
+            "fields",
+            "checks",
+            "allowExtraFields",
+            "uniqueKeys",
+            "foreignKeys",
+            "indexes",
+            "sqlConstraints",
+            "sqlName",
+            "sqlDialect");
     static final List<String> FIELD_KEYS = List.of(
             "description",
             "type",
@@ -34,6 +44,7 @@ public final class SchemaFormat {
             "from",
             "default",
             "defaultExpression",
+            "sqlName",
             "sqlType",
             "sqlDefault",
             "generated",
@@ -66,6 +77,8 @@ public final class SchemaFormat {
                 .ifPresent(checks -> checks.map().forEach((check, rule) -> entity.check(check, rule.text())));
         node.find("allowExtraFields").ifPresent(allow -> entity.allowExtraFields(allow.bool()));
         node.find("sqlConstraints").ifPresent(all -> all.texts().forEach(entity::sqlConstraint));
+        KeyFormat.read(node, entity);
+        entity.sqlName(node.text("sqlName")).sqlDialect(node.text("sqlDialect"));
         return node.checked(entity::build);
     }
 
@@ -92,6 +105,7 @@ public final class SchemaFormat {
         node.find("default").ifPresent(n -> field.defaultValue(n.text()));
         node.find("defaultExpression").ifPresent(n -> field.defaultExpression(n.text()));
         return field.sql(new FieldDef.Sql(
+                node.text("sqlName"),
                 node.text("sqlType"),
                 node.text("sqlDefault"),
                 node.text("generated"),
@@ -122,10 +136,27 @@ public final class SchemaFormat {
             entities.put(
                     entity.name(),
                     new Entries()
+                            .put("sqlName", entity.sqlName())
+                            .put("sqlDialect", entity.sqlDialect())
                             .put("key", entity.key())
                             .put("allowExtraFields", entity.allowExtraFields(), false)
                             .put("fields", fields)
                             .put("checks", entity.checks())
+                            .put(
+                                    "uniqueKeys",
+                                    entity.uniqueKeys().stream()
+                                            .map(KeyFormat::write)
+                                            .toList())
+                            .put(
+                                    "foreignKeys",
+                                    entity.foreignKeys().stream()
+                                            .map(KeyFormat::write)
+                                            .toList())
+                            .put(
+                                    "indexes",
+                                    entity.indexes().stream()
+                                            .map(KeyFormat::write)
+                                            .toList())
                             .put("sqlConstraints", entity.sqlConstraints())
                             .map());
         }
@@ -148,6 +179,7 @@ public final class SchemaFormat {
                 .put("from", field.header())
                 .put("default", field.defaultValue())
                 .put("defaultExpression", field.defaultExpression())
+                .put("sqlName", field.sql().name())
                 .put("sqlType", field.sql().type())
                 .put("sqlDefault", field.sql().defaultValue())
                 .put("generated", field.sql().generated())

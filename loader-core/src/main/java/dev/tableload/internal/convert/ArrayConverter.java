@@ -2,7 +2,8 @@ package dev.tableload.internal.convert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tableload.internal.read.Cell;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
@@ -41,7 +42,8 @@ final class ArrayConverter extends Converter {
         }
         int first = out.elementCount;
         // The lengths of the dimensions, then the running counts.
-        int[] sizes = out.arraySizes;
+        int[] sizes = out.workspace instanceof int[] known ? known : new int[2 * MOST_DIMENSIONS];
+        out.workspace = sizes;
         Arrays.fill(sizes, 0);
         int dimensions = 0;
         int depth = 0;

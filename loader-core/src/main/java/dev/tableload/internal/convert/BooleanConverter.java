@@ -1,5 +1,6 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.batch.Vector;
 import org.jspecify.annotations.Nullable;
 
 final class BooleanConverter extends Converter {

@@ -3,7 +3,8 @@ package dev.tableload.internal.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tableload.internal.read.PlainSpelling;
+import dev.tableload.internal.batch.PlainSpelling;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -16,7 +17,7 @@ public abstract class Converter {
     public abstract @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row);
 
     /** Whether a value that had a type in its source is for this converter too, and not for the plain one. */
-    boolean readsTypedValues() {
+    protected boolean readsTypedValues() {
         return false;
     }
 

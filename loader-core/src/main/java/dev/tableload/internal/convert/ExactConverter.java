@@ -1,6 +1,7 @@
 package dev.tableload.internal.convert;
 
-import dev.tableload.internal.read.Cell;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;

@@ -2,9 +2,11 @@ package dev.tableload.internal.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tableload.internal.read.Cell;
-import dev.tableload.internal.read.Records;
-import dev.tableload.internal.read.Shape;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Records;
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.text.Json;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
@@ -12,10 +14,15 @@ import dev.tableload.schema.FieldType;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a vector from one field of a batch's records, and decides what counts as missing. */
 public final class FieldReader {
+    private static final Set<String> MARKERS =
+            Set.of("na", "n/a", "#n/a", "null", "none", "nil", "nan", "\\n", "-", "--", "?", ".", "#null!");
+
     private final int field;
     private final String column;
     private final Converter local;
@@ -68,7 +75,7 @@ public final class FieldReader {
             if (flaw != null) {
                 out.states[row] = Vector.INVALID;
                 String written = records.text(cell);
-                boolean marker = flaw.code() == Code.INVALID && Inference.looksMissing(written);
+                boolean marker = flaw.code() == Code.INVALID && looksMissing(written);
                 batch.reject(
                         row,
                         (marker ? flaw.because("give --null " + written + " if it means missing") : flaw)
@@ -128,5 +135,10 @@ public final class FieldReader {
             }
         }
         return false;
+    }
+
+    /** Whether text is a usual way to write a missing value. */
+    public static boolean looksMissing(String text) {
+        return MARKERS.contains(text.toLowerCase(Locale.ROOT));
     }
 }

@@ -1,5 +1,6 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
 import java.time.Instant;
@@ -17,7 +18,7 @@ public enum KeptOffset implements StoredForm {
             public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
                 Flaw flaw = usual.parse(text, from, to, out, row);
                 if (flaw == null && out.get(row) instanceof Instant instant && Values.infinity(instant) == 0) {
-                    int written = out.moment.offsetSeconds;
+                    int written = Moment.of(out).offsetSeconds;
                     out.keepOffset(
                             row,
                             written != Moment.NO_OFFSET

@@ -1,43 +1,51 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.batch.Vector;
 import java.time.Month;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
 /** Takes a written date or time apart, without judging the parts. It is reused, so that no value needs an object. */
-final class Moment {
-    static final int NO_OFFSET = Integer.MIN_VALUE;
+public final class Moment {
+    public static final int NO_OFFSET = Integer.MIN_VALUE;
 
     private static final List<String> MONTHS = Arrays.stream(Month.values())
             .map(month -> month.name().toLowerCase(Locale.ROOT))
             .toList();
 
-    boolean hasDate;
+    public boolean hasDate;
     int year;
-    int month;
-    int day;
-    boolean shortYear;
+    public int month;
+    public int day;
+    public boolean shortYear;
     /** For {@code 04/07/2023}, its separator: {@code day} is then the first number and {@code month} the second. Else 0. */
-    byte unordered;
+    public byte unordered;
 
-    boolean hasTime;
-    int hour;
-    int minute;
-    int second;
-    int nano;
+    public boolean hasTime;
+    public int hour;
+    public int minute;
+    public int second;
+    public int nano;
     /** Whether digits other than 0 follow the ninth. */
-    boolean finerThanNano;
+    public boolean finerThanNano;
 
-    int offsetSeconds;
+    public int offsetSeconds;
 
     private byte[] text = new byte[0];
     private int at;
     private int to;
     private int digits;
 
+    /** The one that a vector's values are read with. */
+    static Moment of(Vector vector) {
+        Moment moment = vector.workspace instanceof Moment known ? known : new Moment();
+        vector.workspace = moment;
+        return moment;
+    }
+
     /** Whether the text has one of the known forms. */
-    boolean read(byte[] bytes, int from, int end) {
+    public boolean read(byte[] bytes, int from, int end) {
         text = bytes;
         at = from;
         to = end;

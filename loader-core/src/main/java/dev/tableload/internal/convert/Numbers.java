@@ -3,7 +3,7 @@ package dev.tableload.internal.convert;
 import org.jspecify.annotations.Nullable;
 
 /** The spellings of a number: signs, digit groups, a decimal mark and an exponent. */
-final class Numbers {
+public final class Numbers {
     /** Longer text would make exact arithmetic slow; PostgreSQL's numeric columns stop at 1,000 digits. */
     static final int MAX_LENGTH = 2000;
 
@@ -14,7 +14,7 @@ final class Numbers {
     private Numbers() {}
 
     /** The number with a point and without groups, or null if it is not one under this decimal mark. */
-    static @Nullable String plain(String text, char mark) {
+    public static @Nullable String plain(String text, char mark) {
         int length = text.length();
         if (length == 0 || length > MAX_LENGTH) {
             return null;
@@ -96,7 +96,7 @@ final class Numbers {
     }
 
     /** Tuned code: where the mark is in a signed number with one mark or none, {@code to} if none, or else -1. */
-    static int simpleMark(byte[] text, int from, int to) {
+    public static int simpleMark(byte[] text, int from, int to) {
         int mark = to;
         int first = text[from] == '-' ? from + 1 : from;
         for (int i = first; i < to; i++) {

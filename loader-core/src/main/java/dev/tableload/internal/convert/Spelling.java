@@ -4,14 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tableload.internal.read.Cell;
-import dev.tableload.internal.read.RecordSource;
-import dev.tableload.internal.read.Shape;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.Conversion;
 import dev.tableload.spec.DateOrder;
+import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How one source spells its numbers and dates: as the user stated, or else as its own values prove. */
 public final class Spelling {
-    static final String STATE_MARK = "give --decimal . or --decimal ,";
+    public static final String NEEDS_CENTURY = "a two-digit year needs --year-from, as in --year-from 1950";
+    public static final String STATE_MARK = "give --decimal . or --decimal ,";
 
     /** A field whose values count as proof. {@code parts} finds them in its text, as behind a currency sign or in a range. */
     private record Witness(int field, String column, DataType type, Function<String, List<String>> parts) {}
@@ -87,6 +90,11 @@ public final class Spelling {
     /** For values that were never local text: literals, computed values and typed cells. */
     public static Spelling plain(Conversion stated, boolean round) {
         return new Spelling(stated, round, null);
+    }
+
+    /** The plain spelling with no settings at all. */
+    public static Spelling usual() {
+        return plain(LoadSpec.from(List.of()).build().conversion(), false);
     }
 
     public Spelling plain() {
@@ -218,7 +226,7 @@ public final class Spelling {
 
     /** The number in its plain spelling, or null if it is not one in this source. */
     @Nullable
-    String plainNumber(String text) {
+    public String plainNumber(String text) {
         String plain = settledMark == 0 ? null : Numbers.plain(text, (char) settledMark);
         if (plain != null || marks == null) {
             return plain;
@@ -302,7 +310,7 @@ public final class Spelling {
     }
 
     @Nullable
-    Integer yearFrom() {
+    public Integer yearFrom() {
         return stated.yearFrom();
     }
 

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The vote is held only when a value needs it, and stops at a hundred proofs that agree. A later value that
  * contradicts those has the whole file counted.
  */
-final class SpellingVote<T> {
+public final class SpellingVote<T> {
     private static final int ENOUGH = 100;
 
     /** A proof may be a typing mistake, so one decides for no more ambiguous values than this. */
     private static final int AMBIGUOUS_PER_PROOF = 100;
 
     /** A value of the file, in a field of the kind that the vote concerns. */
-    record Sample(String column, long line, String text, DataType type) {
+    public record Sample(String column, long line, String text, DataType type) {
         String describe() {
             return "\"" + text + "\" in " + column + " on line " + line;
         }
@@ -116,11 +116,11 @@ final class SpellingVote<T> {
     }
 
     /** The error for a file in which nothing proves either choice. It shows the first value that needs one. */
-    LoadException unproven() {
+    public LoadException unproven() {
         return unproven(source, first(question.ambiguous).orElse(null), question.remedy);
     }
 
-    static LoadException unproven(String source, @Nullable Sample sample, String remedy) {
+    public static LoadException unproven(String source, @Nullable Sample sample, String remedy) {
         return new LoadException(source
                 + (sample == null
                         ? ": a value"

@@ -2,6 +2,7 @@ package dev.tableload.internal.convert;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -44,7 +45,7 @@ final class TemporalConverter extends Converter {
 
     @Override
     public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
-        Moment moment = out.moment;
+        Moment moment = Moment.of(out);
         if (!moment.read(text, from, to)) {
             return parseInfinity(text, from, to, out, row);
         }
@@ -138,7 +139,7 @@ final class TemporalConverter extends Converter {
         if (moment.shortYear) {
             Integer first = spelling.yearFrom();
             if (first == null) {
-                return invalid.because(DatePattern.NEEDS_CENTURY);
+                return invalid.because(Spelling.NEEDS_CENTURY);
             }
             if (moment.unordered == '-' && spelling.statedOrder() == null) {
                 return invalid.because("the year could be first or last; give --date-order or --pattern");

@@ -3,8 +3,9 @@ package dev.tableload.internal.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.read.Cell;
-import dev.tableload.internal.read.Words;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.batch.Words;
 import dev.tableload.internal.text.Json;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;

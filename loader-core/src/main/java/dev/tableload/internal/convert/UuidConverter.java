@@ -1,5 +1,6 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.batch.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Thirty-two hexadecimal digits, with the usual dashes or none, in braces or not. */

@@ -2,6 +2,7 @@ package dev.tableload.internal.convert;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;

@@ -1,20 +1,23 @@
 package dev.tableload.internal.engine;
 
-import dev.tableload.internal.db.Sql;
-import dev.tableload.internal.ledger.LedgerSchema;
-import dev.tableload.internal.read.Inputs;
+import dev.tableload.internal.commit.UnitOfWork;
+import dev.tableload.internal.ledger.repair.NewRejects;
+import dev.tableload.internal.ledger.repair.Replay;
+import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.source.file.FileDataset;
 import dev.tableload.report.LoadFailedException;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.RejectQuery;
-import dev.tableload.row.LoadException;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs loads, jobs and replays against a database. */
@@ -29,68 +32,74 @@ public final class Engine {
 
     /** On a borrowed connection, the loads are part of its owner's transaction. */
     public List<LoadReport> run(Job job, LoadListener listener, @Nullable Connection borrowed) {
-        boolean dryRun = job.dryRun();
-        if (borrowed != null
-                && job.loads().stream().anyMatch(spec -> spec.writing().resumable())) {
-            throw new LoadException("a load inside a migration cannot be resumable");
-        }
-        try (Inputs inputs = new Inputs()) {
-            List<FileWork> works =
-                    job.loads().stream().map(spec -> new FileWork(spec, inputs)).toList();
+        List<Task> tasks = new ArrayList<>();
+        try {
+            job.loads()
+                    .forEach(spec ->
+                            tasks.add(new Task(spec, new FileDataset(spec).startFingerprints(), new NewRejects())));
             if (job.migrations() != null) {
-                UserMigrations.run(ledger.database(), job.migrations(), job.baseline(), dryRun);
+                UserMigrations.run(ledger.database(), job.migrations(), job.baseline(), job.dryRun());
             }
-            return works.isEmpty()
+            return tasks.isEmpty()
                     ? List.of()
-                    : attempts(works, new Attempt.Setting(ledger, borrowed, listener, dryRun));
+                    : attempts(
+                            tasks,
+                            listener,
+                            () -> UnitOfWork.of(ledger, tasks.get(0).spec(), job.dryRun(), borrowed));
+        } finally {
+            tasks.forEach(task -> task.dataset().close());
         }
     }
 
     public List<LoadReport> replay(
             RejectQuery query, boolean force, Consumer<LoadSpec.Builder> overrides, LoadListener listener) {
-        List<ReplayWork> works = ReplayWork.of(ledger, query, force, overrides);
+        List<Replay> replays =
+                ledger.ifPresent(List.of(), () -> ledger.with(session -> Replay.of(session, query, force, overrides)));
         try {
-            return works.isEmpty()
+            List<Task> tasks = replays.stream()
+                    .map(replay -> new Task(replay.spec(), replay, replay))
+                    .toList();
+            return tasks.isEmpty()
                     ? List.of()
                     : attempts(
-                            works,
-                            new Attempt.Setting(
+                            tasks,
+                            listener,
+                            () -> UnitOfWork.of(
                                     ledger,
-                                    null,
-                                    listener,
-                                    works.get(0).spec().writing().dryRun()));
+                                    tasks.get(0).spec(),
+                                    tasks.get(0).spec().writing().dryRun(),
+                                    null));
         } finally {
-            works.forEach(ReplayWork::close);
+            replays.forEach(Replay::close);
         }
     }
 
-    /** A resumable load goes on after a lost connection, for as long as it gets one again within a minute. */
-    private List<LoadReport> attempts(List<? extends Work> works, Attempt.Setting setting) {
-        boolean resumable = works.get(0).spec().writing().resumable() && !setting.dryRun();
+    /** A load that commits in parts goes on after a lost connection, for as long as it gets one again within a minute. */
+    private List<LoadReport> attempts(List<Task> tasks, LoadListener listener, Supplier<UnitOfWork> commits) {
         boolean keepIndexes = false;
         long id = 0;
-        long committed = -1;
+        long furthest = -1;
         long deadline = 0;
         while (true) {
-            Attempt attempt = new Attempt(setting, keepIndexes);
-            try (attempt) {
-                return attempt.run(works, id);
-            } catch (Attempt.Again again) {
-                keepIndexes = again.keepIndexes;
+            UnitOfWork work = commits.get();
+            try {
+                JobRun.Result result = new JobRun(ledger, work, keepIndexes).run(tasks, listener, id);
+                if (result instanceof JobRun.Done done) {
+                    return done.reports();
+                }
+                keepIndexes |= result == JobRun.Retry.KEEPING_INDEXES;
             } catch (RuntimeException e) {
-                id = Math.max(id, attempt.firstId());
-                long reached = e instanceof LoadFailedException failed
-                        ? failed.report().counts().read()
-                        : 0;
-                if (reached > committed) {
-                    committed = reached;
+                if (e instanceof LoadFailedException failed
+                        && failed.report().counts().read() > furthest) {
+                    id = Math.max(id, failed.report().id());
+                    furthest = failed.report().counts().read();
                     deadline = System.nanoTime() + PATIENCE.toNanos();
                 }
-                if (!resumable
+                if (!work.commitsInParts()
                         || id == 0
-                        || !Sql.isConnectionLoss(e)
+                        || !ledger.database().dialect().errors().lostConnection(e)
                         || System.nanoTime() > deadline
-                        || setting.listener().cancelled()) {
+                        || listener.cancelled()) {
                     throw ledger.database().failure(e);
                 }
                 LockSupport.parkNanos(250_000_000);

@@ -1,13 +1,16 @@
 package dev.tableload.internal.engine;
 
-import dev.tableload.internal.convert.Batch;
-import dev.tableload.internal.convert.Vector;
-import dev.tableload.internal.db.Column;
-import dev.tableload.internal.db.Written;
-import dev.tableload.internal.ledger.Loads;
-import dev.tableload.internal.ledger.Spool;
-import dev.tableload.internal.plan.Plan;
-import dev.tableload.internal.read.StoredReject;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.commit.SeenIds;
+import dev.tableload.internal.ledger.store.Progress;
+import dev.tableload.internal.pipeline.BatchOrigin;
+import dev.tableload.internal.pipeline.Spool;
+import dev.tableload.internal.rows.Written;
+import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Target;
+import dev.tableload.internal.write.RowRange;
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
 import dev.tableload.report.Reason;
@@ -18,14 +21,12 @@ import dev.tableload.row.Reject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what becomes of a load's records, and holds those that were set aside until the ledger takes them. */
@@ -40,14 +41,13 @@ final class Tally implements AutoCloseable {
         final Set<String> examples = new LinkedHashSet<>();
     }
 
-    final Spool setAside = new Spool();
-    /** For each column that a sequence numbers, the largest id that was loaded. */
-    final Map<Column, Long> largestIds = new HashMap<>();
+    private final Spool setAside = new Spool();
+    private final SeenIds ids = new SeenIds();
 
     private final Map<String, long[]> changes = new LinkedHashMap<>();
     private final Map<Key, Seen> reasons = new LinkedHashMap<>();
     private final List<StoredReject> examples = new ArrayList<>();
-    private final boolean keepFiltered;
+
     private final Consumer<StoredReject> observer;
     private long read;
     private long loaded;
@@ -58,8 +58,7 @@ final class Tally implements AutoCloseable {
     private long unchanged;
 
     /** Goes on from what an earlier run committed. */
-    Tally(Loads.Progress start, boolean keepFiltered, Consumer<StoredReject> observer) {
-        this.keepFiltered = keepFiltered;
+    Tally(Progress start, Consumer<StoredReject> observer) {
         this.observer = observer;
         read = start.counts().read();
         loaded = start.counts().loaded();
@@ -73,7 +72,7 @@ final class Tally implements AutoCloseable {
 
     /** An empty one, for batches in which nothing is set aside. */
     static Tally scratch() {
-        return new Tally(Loads.Progress.NONE, false, reject -> {});
+        return new Tally(Progress.NONE, reject -> {});
     }
 
     /** Adds what a {@link #scratch} has counted. */
@@ -83,17 +82,16 @@ final class Tally implements AutoCloseable {
             long[] counts = changes.computeIfAbsent(column, name -> new long[3]);
             Arrays.setAll(counts, i -> counts[i] + more[i]);
         });
-        other.largestIds.forEach((column, largest) -> largestIds.merge(column, largest, Math::max));
+        ids.addAll(other.ids);
     }
 
-    /** Accounts for all of a batch's rows. */
-    void settle(Plan plan, Batch batch) {
-        read(batch.size());
-        settle(plan, batch, batch.size(), (reject, row) -> add(reject));
+    /** The records that were set aside, and that the ledger does not have yet. */
+    Spool setAside() {
+        return setAside;
     }
 
-    void read(int records) {
-        read += records;
+    SeenIds ids() {
+        return ids;
     }
 
     /** Takes the database's own counts, so that {@link #check} compares two independent sources. */
@@ -104,35 +102,37 @@ final class Tally implements AutoCloseable {
         unchanged += written.unchanged;
     }
 
-    /** Accounts for a batch's rows, except the live ones from {@code unwritten} on. Those set aside go to {@code sink}. */
-    void settle(Plan plan, Batch batch, int unwritten, ObjIntConsumer<StoredReject> sink) {
-        for (int row = 0; batch.setAside > 0 && row < batch.size(); row++) {
-            if (!batch.isLive(row)) {
-                List<Problem> problems = batch.problems(row);
-                if (problems.isEmpty()) {
-                    skipped++;
-                } else if (!keepFiltered && problems.get(0).code() == Code.FILTER) {
-                    filtered++;
-                } else {
-                    sink.accept(plan.describe(batch, row), row);
-                }
+    /** Accounts for rows whose fate is known. */
+    void settle(RowRange rows) {
+        Batch batch = rows.batch();
+        BatchOrigin origin = BatchOrigin.of(batch);
+        read += rows.to() - rows.from();
+        for (int row = rows.from(); batch.setAside > 0 && row < rows.to(); row++) {
+            if (batch.isLive(row)) {
+                continue;
+            }
+            if (origin.isKept(row)) {
+                add(origin.describe(row));
+            } else if (batch.problems(row).isEmpty()) {
+                skipped++;
+            } else {
+                filtered++;
             }
         }
-        Vector[] vectors = plan.target.vectors(batch);
+        Target target = origin.source().target();
+        Vector[] vectors = target.vectors(batch);
         for (int place = 0; place < vectors.length; place++) {
-            Column column = plan.target.columns().get(place);
             if (vectors[place].marked) {
-                countChanges(column, vectors[place], batch, unwritten);
-            }
-            if (column.sequence() != null && column.type().kind().isWhole()) {
-                noteLargest(column, vectors[place], batch, unwritten);
+                countChanges(target.columns().get(place), vectors[place], rows);
             }
         }
+        ids.see(origin.source(), rows);
     }
 
-    private void countChanges(Column column, Vector vector, Batch batch, int rows) {
+    private void countChanges(Column column, Vector vector, RowRange rows) {
+        Batch batch = rows.batch();
         long[] counts = changes.computeIfAbsent(column.name(), name -> new long[3]);
-        for (int row = 0; row < rows; row++) {
+        for (int row = rows.from(); row < rows.to(); row++) {
             if (vector.states[row] != Vector.VALUE && batch.isLive(row)) {
                 counts[0] += vector.is(row, Vector.FILLED) ? 1 : 0;
                 counts[1] += vector.is(row, Vector.TRIMMED) ? 1 : 0;
@@ -141,20 +141,8 @@ final class Tally implements AutoCloseable {
         }
     }
 
-    private void noteLargest(Column column, Vector vector, Batch batch, int rows) {
-        long largest = Long.MIN_VALUE;
-        for (int row = 0; row < rows; row++) {
-            if (batch.isLive(row) && vector.has(row) && !vector.is(row, Vector.FILLED)) {
-                largest = Math.max(largest, vector.values[row]);
-            }
-        }
-        if (largest > Long.MIN_VALUE) {
-            largestIds.merge(column, largest, Math::max);
-        }
-    }
-
     /** Takes a record that was set aside; they must come in file order. */
-    void add(StoredReject reject) {
+    private void add(StoredReject reject) {
         setAside.add(out -> out.reject(reject));
         Problem problem = reject.problems().get(0);
         Key key = new Key(problem.column(), problem.code(), problem.reason());
@@ -200,14 +188,14 @@ final class Tally implements AutoCloseable {
         }
     }
 
-    Loads.Progress progress() {
+    Progress progress() {
         List<ColumnChanges> list = new ArrayList<>();
         changes.forEach((column, c) -> {
             if (c[0] + c[1] + c[2] > 0) {
                 list.add(new ColumnChanges(column, c[0], c[1], c[2]));
             }
         });
-        return new Loads.Progress(counts(), updated, unchanged, read, list);
+        return new Progress(counts(), updated, unchanged, read, list);
     }
 
     List<Reason> reasons() {

@@ -2,7 +2,7 @@ package dev.tableload.internal.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tableload.internal.db.Database;
+import dev.tableload.internal.database.Database;
 import dev.tableload.row.LoadException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** Threads, transactions and accounting. */
+/** Runs a job from its plan to its reports. {@code JobRun} shows the whole of that. */
 @NullMarked
 package dev.tableload.internal.engine;
 

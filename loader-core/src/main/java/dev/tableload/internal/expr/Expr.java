@@ -1,6 +1,6 @@
 package dev.tableload.internal.expr;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;

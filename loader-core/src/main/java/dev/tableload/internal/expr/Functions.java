@@ -3,7 +3,7 @@ package dev.tableload.internal.expr;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.convert.DatePattern;
+import dev.tableload.internal.convert.pattern.DatePattern;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;

@@ -1,9 +1,9 @@
 package dev.tableload.internal.expr;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Flaw;
 import dev.tableload.internal.convert.Spelling;
-import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;

@@ -1,7 +1,13 @@
 package dev.tableload.internal.ledger;
 
-import dev.tableload.internal.db.Database;
-import dev.tableload.internal.db.Sql;
+import dev.tableload.internal.ledger.repair.Fixes;
+import dev.tableload.internal.ledger.repair.Worksheet;
+import dev.tableload.internal.ledger.report.ReportPage;
+import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.ledger.store.Loads;
+import dev.tableload.internal.ledger.store.RejectPages;
+import dev.tableload.internal.ledger.store.Rejects;
+import dev.tableload.internal.ledger.store.StoredSpec;
 import dev.tableload.internal.text.Json;
 import dev.tableload.report.Ledger;
 import dev.tableload.report.LoadRecord;
@@ -14,7 +20,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -36,25 +41,22 @@ import tools.jackson.core.JacksonException;
 /** The public face of the ledger. */
 public final class JdbcLedger implements Ledger {
     private final LedgerSchema schema;
-    private final Database database;
 
     public JdbcLedger(LedgerSchema schema) {
         this.schema = schema;
-        this.database = schema.database();
     }
 
     private <T> T reading(T otherwise, Function<Rejects, T> work) {
-        return schema.ifPresent(otherwise, () -> database.with(session -> work.apply(new Rejects(schema, session))));
+        return schema.ifPresent(otherwise, () -> schema.with(ledger -> work.apply(ledger.rejects())));
     }
 
     private long changing(ToLongFunction<Rejects> work) {
-        return schema.ifPresent(
-                0L, () -> database.inTransaction(session -> work.applyAsLong(new Rejects(schema, session))));
+        return schema.ifPresent(0L, () -> schema.inTransaction(ledger -> work.applyAsLong(ledger.rejects())));
     }
 
     private Loads living(Rejects rejects) {
-        new Locks(schema, rejects.session()).buryDead();
-        return new Loads(schema, rejects.session());
+        rejects.ledger().locks().failAbandonedLoads();
+        return rejects.ledger().loads();
     }
 
     @Override
@@ -69,40 +71,26 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public Stream<Reject> rejects(RejectQuery query) {
-        Optional<Rejects.Where> where = reading(Optional.empty(), rejects -> Optional.of(rejects.where(query)));
-        if (where.isEmpty()) {
+        Optional<RejectPages> pages =
+                reading(Optional.empty(), rejects -> Optional.of(new RejectPages(rejects.matching(query), false)));
+        if (pages.isEmpty()) {
             return Stream.empty();
         }
-        Iterator<Reject> pages = new Iterator<>() {
-            private Iterator<Rejects.Entry> page = Collections.emptyIterator();
-            private final RejectPages source = new RejectPages(where.get(), false);
-            private int size = 64;
+        Iterator<Rejects.Entry> entries =
+                RejectPages.iterate(size -> schema.with(ledger -> pages.get().next(ledger.rejects(), size)));
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(entries, Spliterator.ORDERED), false)
+                .map(JdbcLedger::reject);
+    }
 
-            @Override
-            public boolean hasNext() {
-                if (!page.hasNext()) {
-                    page = database.with(session -> source.next(new Rejects(schema, session), size))
-                            .iterator();
-                    size = Math.min(2 * size, 2048);
-                }
-                return page.hasNext();
-            }
-
-            @Override
-            public Reject next() {
-                Rejects.Entry entry = page.next();
-
-                try {
-                    return entry.reject();
-                } catch (JacksonException e) {
-                    throw new LoadException(
-                            "reject " + entry.stored().id() + ": its fields are not valid JSON: " + Json.finding(e)
-                                    + "; mend them with SQL",
-                            e);
-                }
-            }
-        };
-        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(pages, Spliterator.ORDERED), false);
+    private static Reject reject(Rejects.Entry entry) {
+        try {
+            return entry.reject();
+        } catch (JacksonException e) {
+            throw new LoadException(
+                    "reject " + entry.stored().id() + ": its fields are not valid JSON: " + Json.finding(e)
+                            + "; mend them with SQL",
+                    e);
+        }
     }
 
     @Override
@@ -124,7 +112,7 @@ public final class JdbcLedger implements Ledger {
     }
 
     private StoredSpec spec(Rejects rejects, long load) {
-        return new StoredSpec(new Loads(schema, rejects.session()).find(load).orElseThrow(() -> noLoad(load)));
+        return new StoredSpec(rejects.ledger().loads().find(load).orElseThrow(() -> noLoad(load)));
     }
 
     static LoadException noLoad(long id) {
@@ -169,31 +157,19 @@ public final class JdbcLedger implements Ledger {
 
     @Override
     public long dismiss(RejectQuery query) {
-        return changing(
-                rejects -> rejects.update("status = 'dismissed'", rejects.where(query.withStatus(Reject.Status.OPEN))));
+        return changing(rejects -> rejects.dismiss(rejects.matching(query.withStatus(Reject.Status.OPEN))));
     }
 
     @Override
     public long purge(RejectQuery query, Instant before, boolean includeOpen) {
-        return changing(rejects -> {
-            String loads = "load_id IN (SELECT id FROM " + schema.table("loads") + " WHERE ";
-            Rejects.Where where = rejects.where(query).and(loads + "started_at < ? AND status <> 'running')", before);
-            where = includeOpen
-                    ? where
-                    : where.and("(status <> 'open' OR kind = 'filtered' OR " + loads
-                            + "status = 'failed' AND records_committed = 0))");
-            return Sql.update(
-                    rejects.session(),
-                    "DELETE FROM " + rejects.table() + where.sql(),
-                    where.values().toArray());
-        });
+        return changing(rejects -> rejects.purge(rejects.matching(query), before, includeOpen));
     }
 
     @Override
     public void writeReport(long loadId, Writer out) {
         LoadRecord load = findLoad(loadId).orElseThrow(() -> noLoad(loadId));
-        database.with(session -> {
-            ReportPage.write(load, new Rejects(schema, session), out);
+        schema.with(ledger -> {
+            ReportPage.write(load, ledger.rejects(), out);
             return true;
         });
     }

@@ -1,6 +1,6 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.step.Stage;
 import java.util.concurrent.atomic.LongAdder;
 

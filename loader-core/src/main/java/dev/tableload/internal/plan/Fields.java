@@ -1,11 +1,14 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Cell;
+import dev.tableload.internal.batch.Records;
+import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.FieldReader;
-import dev.tableload.internal.convert.Inference;
-import dev.tableload.internal.read.Cell;
-import dev.tableload.internal.read.RecordSource;
-import dev.tableload.internal.read.Records;
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.pattern.Patterns;
+import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a batch's records into typed values.
@@ -23,7 +27,36 @@ import java.util.TreeMap;
 record Fields(RecordSource source, List<Reader> readers, int shortest) {
     private static final int BLOCK_ROWS = 128;
 
+    /** A field, the slot that it fills, and the user's pattern for it. */
+    record Binding(int field, Slot slot, @Nullable String pattern) {}
+
     record Reader(int field, Slot slot, FieldReader reader) {}
+
+    static Fields of(RecordSource source, SourcePlan plan, Spelling spelling) {
+        Shape shape = source.shape();
+        List<Reader> readers = new ArrayList<>();
+        for (Binding binding : plan.bindings()) {
+            Slot slot = binding.slot;
+            Converter local =
+                    Patterns.forField(binding.field, slot.name(), slot.type(), slot.form(), binding.pattern, spelling);
+            Converter typed = slot.form()
+                    .converter(
+                            slot.type(),
+                            spelling.typed(shape.types().get(shape.headers().get(binding.field))));
+            readers.add(new Reader(
+                    binding.field,
+                    slot,
+                    new FieldReader(
+                            binding.field,
+                            slot.name(),
+                            slot.type(),
+                            local,
+                            typed,
+                            plan.spec().conversion().nulls(),
+                            shape)));
+        }
+        return new Fields(source, readers, plan.shortestRecord());
+    }
 
     void convert(Batch batch) {
         Records records = batch.records;
@@ -74,7 +107,7 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
             for (int row = 0; row < records.count; row++) {
                 long cell = records.cells[reader.field][row];
                 int length = Cell.to(cell) - Cell.from(cell);
-                if (length >= 2 && length <= 4 && Inference.looksMissing(records.text(cell))) {
+                if (length >= 2 && length <= 4 && FieldReader.looksMissing(records.text(cell))) {
                     counts.merge(records.text(cell), 1, Integer::sum);
                 }
             }

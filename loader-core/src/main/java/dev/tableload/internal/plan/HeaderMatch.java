@@ -1,10 +1,10 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.convert.Inference;
-import dev.tableload.internal.db.Column;
-import dev.tableload.internal.db.Table;
-import dev.tableload.internal.read.RecordSource;
-import dev.tableload.internal.read.Shape;
+import dev.tableload.internal.convert.infer.Inference;
+import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
+import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Table;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
@@ -108,8 +108,7 @@ final class HeaderMatch {
         if (table.column(column).generated() == null) {
             fields.put(column, field);
         } else {
-            warnings.add(
-                    source + ": \"" + headers.get(field) + "\" is left out, because the database computes " + column);
+            warnings.add("\"" + headers.get(field) + "\" is left out, because the database computes " + column);
         }
     }
 
@@ -206,7 +205,7 @@ final class HeaderMatch {
                                         ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
                                         : ""));
             }
-            warnings.add(source + ": \"" + header + "\" matches no column of " + table.label() + ", and is left out");
+            warnings.add("\"" + header + "\" matches no column of " + table.label() + ", and is left out");
         }
         return warnings;
     }

@@ -1,10 +1,10 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.db.Column;
-import dev.tableload.internal.db.Ddl;
-import dev.tableload.internal.db.Dialect;
-import dev.tableload.internal.db.Table;
+import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Table;
+import dev.tableload.internal.table.VirtualTables;
 import dev.tableload.internal.text.Names;
+import dev.tableload.schema.DataType;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,7 @@ public record Overlay(Map<String, FieldDef> fields, List<String> conflicts) {
     }
 
     /** What does not stop a load, but may surprise: the table is the stricter of the two, or has more. */
-    public List<String> differences(Table table, Dialect dialect) {
+    public List<String> differences(Table table, Function<DataType, String> sqlType) {
         List<String> found = new ArrayList<>();
         for (Column column : table.columns()) {
             FieldDef field = fields.get(column.name());
@@ -70,9 +71,9 @@ public record Overlay(Map<String, FieldDef> fields, List<String> conflicts) {
             }
             if (field.type() != null
                     && fits(field.type().kind(), column.type().kind())
-                    && !dialect.sqlType(Ddl.columnType(field), false).equals(dialect.sqlType(column.type(), false))) {
-                found.add(column.name() + " is " + Ddl.columnType(field) + " in the schema and " + column.type()
-                        + " in the table; a value must fit both");
+                    && !sqlType.apply(VirtualTables.columnType(field)).equals(sqlType.apply(column.type()))) {
+                found.add(column.name() + " is " + VirtualTables.columnType(field) + " in the schema and "
+                        + column.type() + " in the table; a value must fit both");
             }
             boolean inKey = table.primaryKey()
                     .filter(key -> key.columns().contains(column.name()))

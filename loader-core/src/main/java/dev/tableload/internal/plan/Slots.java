@@ -1,14 +1,15 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.convert.Patterns;
+import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.StoredForm;
-import dev.tableload.internal.db.Table;
+import dev.tableload.internal.convert.pattern.Patterns;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.RowFailure;
-import dev.tableload.internal.read.RecordSource;
+import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.step.RowView;
 import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.table.Table;
 import dev.tableload.internal.text.Names;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -28,6 +29,9 @@ final class Slots {
     final List<Slot> all = new ArrayList<>();
     /** The slots that steps write, in addition to those that fields supply. */
     final Set<Slot> written = new HashSet<>();
+
+    /** Whether a step reads a field's text as a number or a date, and so depends on how this one source spells those. */
+    boolean usesSpelling;
 
     private final RecordSource source;
     private final Table table;
@@ -120,13 +124,12 @@ final class Slots {
 
     Expr expr(Slot slot) {
         boolean untyped = !isColumn(slot) && !source.shape().types().containsKey(slot.name());
-        return Expr.field(
-                slot.index(),
-                slot.type().kind(),
-                untyped
-                        ? type -> Patterns.forField(
-                                fieldOf(slot), slot.name(), type, StoredForm.Plain.FORM, null, spelling)
-                        : null);
+        return Expr.field(slot.index(), slot.type().kind(), untyped ? type -> localConverter(slot, type) : null);
+    }
+
+    private Converter localConverter(Slot slot, DataType type) {
+        usesSpelling = true;
+        return Patterns.forField(fieldOf(slot), slot.name(), type, StoredForm.Plain.FORM, null, spelling);
     }
 
     /** Gives every field a slot, because Java code may ask for any. */
@@ -140,6 +143,6 @@ final class Slots {
         all.stream()
                 .filter(slot -> shown.test(slot) && fieldOf(slot) >= 0)
                 .forEach(slot -> named.putIfAbsent(source.shape().headers().get(fieldOf(slot)), slot));
-        return new RowView.Columns(source.name(), named, written);
+        return new RowView.Columns(named, written);
     }
 }

@@ -2,8 +2,8 @@ package dev.tableload.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Spelling;
-import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.expr.Compiler;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.Functions;

@@ -1,10 +1,10 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.db.Column;
-import dev.tableload.internal.db.Constraint;
-import dev.tableload.internal.db.Table;
-import dev.tableload.internal.db.Target;
 import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Key;
+import dev.tableload.internal.table.Table;
+import dev.tableload.internal.table.Target;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
 import dev.tableload.schema.FieldDef;
@@ -31,7 +31,7 @@ final class Targets {
         require(columns.stream().noneMatch(column -> column.is(Column.Trait.NO_INSERT_PRIVILEGE)), "INSERT", table);
         require(mode != Mode.REPLACE || !table.is(Table.Trait.NO_DELETE_PRIVILEGE), "DELETE", table);
         require(mode != Mode.UPSERT || !table.is(Table.Trait.NO_UPDATE_PRIVILEGE), "UPDATE", table);
-        Constraint key = mode == Mode.SKIP || mode == Mode.UPSERT
+        Key key = mode == Mode.SKIP || mode == Mode.UPSERT
                 ? key(table, spec.writing().key(), mode)
                 : null;
         require(key == null || !table.is(Table.Trait.NO_SELECT_PRIVILEGE), "SELECT", table);
@@ -58,7 +58,7 @@ final class Targets {
         }
     }
 
-    private static Constraint key(Table table, List<String> names, Mode mode) {
+    private static Key key(Table table, List<String> names, Mode mode) {
         if (names.isEmpty()) {
             return table.primaryKey()
                     .orElseThrow(() -> new LoadException(table.label() + " has no primary key, and " + mode
@@ -73,8 +73,8 @@ final class Targets {
             }
             wanted.add(table.columnNames().get(place));
         }
-        return table.constraints().stream()
-                .filter(c -> c.isUnique() && c.plain() && wanted.equals(Set.copyOf(c.columns())))
+        return table.keys().stream()
+                .filter(c -> c.plain() && wanted.equals(Set.copyOf(c.columns())))
                 .findFirst()
                 .orElseThrow(() -> new LoadException("--key: " + table.label() + " has no unique key on "
                         + String.join(", ", names) + ", so a row could match several; add one, or name another"));

@@ -1,8 +1,8 @@
 package dev.tableload.internal.step;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Flaw;
-import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.text.Values;

@@ -2,8 +2,8 @@ package dev.tableload.internal.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tableload.internal.convert.Batch;
-import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Flaw;
 import dev.tableload.internal.convert.Spelling;
-import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.expr.Regex;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.text.Values;

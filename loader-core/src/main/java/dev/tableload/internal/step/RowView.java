@@ -2,8 +2,8 @@ package dev.tableload.internal.step;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.convert.Batch;
-import dev.tableload.internal.convert.Vector;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
@@ -21,15 +21,14 @@ import org.jspecify.annotations.Nullable;
 public record RowView(Columns columns, Batch batch, int row) implements EditableRow {
     /** The slots that rows of one source have. */
     public static final class Columns {
-        private final String source;
+
         private final List<String> names;
         private final Map<String, Slot> slots;
         private final Set<Slot> writable;
         private final Map<String, Slot> found = new ConcurrentHashMap<>();
 
         /** {@code slots} has each slot under its own name, and under its header too. */
-        public Columns(String source, Map<String, Slot> slots, Set<Slot> writable) {
-            this.source = source;
+        public Columns(Map<String, Slot> slots, Set<Slot> writable) {
             this.names = slots.values().stream().map(Slot::name).distinct().toList();
             this.slots = slots;
             this.writable = writable;
@@ -53,7 +52,7 @@ public record RowView(Columns columns, Batch batch, int row) implements Editable
 
     @Override
     public String source() {
-        return columns.source;
+        return batch.source;
     }
 
     @Override
@@ -99,7 +98,7 @@ public record RowView(Columns columns, Batch batch, int row) implements Editable
     public Row copy() {
         Map<Slot, @Nullable Object> values = new HashMap<>();
         columns.slots.values().forEach(slot -> values.put(slot, slot.in(batch).get(row)));
-        return new Copy(columns, line(), values);
+        return new Copy(columns, source(), line(), values);
     }
 
     @Override
@@ -107,11 +106,7 @@ public record RowView(Columns columns, Batch batch, int row) implements Editable
         return copy().toString();
     }
 
-    private record Copy(Columns columns, long line, Map<Slot, @Nullable Object> values) implements Row {
-        @Override
-        public String source() {
-            return columns.source;
-        }
+    private record Copy(Columns columns, String source, long line, Map<Slot, @Nullable Object> values) implements Row {
 
         @Override
         public List<String> names() {

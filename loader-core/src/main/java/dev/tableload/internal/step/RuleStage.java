@@ -1,6 +1,6 @@
 package dev.tableload.internal.step;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.row.Code;

@@ -1,10 +1,10 @@
 package dev.tableload.internal.step;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Flaw;
 import dev.tableload.internal.convert.StoredForm;
-import dev.tableload.internal.convert.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.tableload.internal.step;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
 
 /** One pass over a batch's live rows. */
 public interface Stage {

@@ -1,6 +1,6 @@
 package dev.tableload.internal.step;
 
-import dev.tableload.internal.convert.Batch;
+import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.text.Filters;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;

@@ -90,4 +90,9 @@ public final class Names {
                 .toLowerCase(Locale.ROOT);
         return snake.isEmpty() ? name : snake;
     }
+
+    /** A name that a database put into upper case reads better in lower. */
+    public static String shown(String name) {
+        return name.equals(name.toUpperCase(Locale.ROOT)) ? name.toLowerCase(Locale.ROOT) : name;
+    }
 }

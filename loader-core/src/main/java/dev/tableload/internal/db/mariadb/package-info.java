@@ -1,5 +1,0 @@
-/** MariaDB. */
-@NullMarked
-package dev.tableload.internal.db.mariadb;
-
-import org.jspecify.annotations.NullMarked;

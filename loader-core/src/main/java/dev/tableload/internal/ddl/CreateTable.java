@@ -1,0 +1,253 @@
+package dev.tableload.internal.ddl;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.convert.Converter;
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.dialect.Ddl;
+import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.table.VirtualTables;
+import dev.tableload.internal.text.Names;
+import dev.tableload.row.LoadException;
+import dev.tableload.schema.DataType;
+import dev.tableload.schema.Deferral;
+import dev.tableload.schema.EntityDef;
+import dev.tableload.schema.FieldDef;
+import dev.tableload.schema.FieldType;
+import dev.tableload.schema.ForeignKeyDef;
+import dev.tableload.schema.IndexDef;
+import dev.tableload.schema.KeyDef;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that make an entity's table in one database. Bounds, patterns and checks stay in the schema, which judges
+ * rows before the database does.
+ */
+public final class CreateTable {
+    /**
+     * The statements, in order.
+     *
+     * @param notes what the database cannot have, and so was left out
+     */
+    public record Script(List<String> statements, List<String> notes) {}
+
+    private final Dialect dialect;
+    private final Ddl ddl;
+    private final String table;
+    private final EntityDef entity;
+
+    /** Null if the entity's SQL is run as written. */
+    private final @Nullable PortableSql translator;
+
+    private final List<String> notes = new ArrayList<>();
+
+    private CreateTable(Dialect dialect, String table, EntityDef entity) {
+        this.dialect = dialect;
+        this.ddl = dialect.ddl();
+        this.table = table;
+        this.entity = entity;
+        Map<String, String> columns = new HashMap<>();
+        entity.fields()
+                .forEach(field -> columns.put(
+                        VirtualTables.columnName(field).toLowerCase(Locale.ROOT), columnName(dialect, field)));
+        this.translator = entity.sqlDialect() == null || dialect.handles(entity.sqlDialect())
+                ? null
+                : new PortableSql(Database.dialect(entity.sqlDialect()), dialect, columns);
+    }
+
+    /** {@code table} is the quoted name. The foreign keys in {@code later} are left for {@link #addForeignKey}. */
+    public static Script script(Dialect dialect, String table, EntityDef entity, Collection<ForeignKeyDef> later) {
+        if (entity.fields().isEmpty()) {
+            throw new LoadException("\"" + entity.name() + "\" has no fields to create a table from");
+        }
+        return new CreateTable(dialect, table, entity).script(later);
+    }
+
+    public static Script addForeignKey(Dialect dialect, String table, EntityDef entity, ForeignKeyDef key) {
+        CreateTable writer = new CreateTable(dialect, table, entity);
+        return new Script(List.of("ALTER TABLE " + table + " ADD " + writer.foreignKey(key)), writer.notes);
+    }
+
+    private static String columnName(Dialect dialect, FieldDef field) {
+        return dialect.syntax()
+                .quote(requireNonNullElse(field.sql().name(), dialect.syntax().fold(Names.snakeCase(field.name()))));
+    }
+
+    private Script script(Collection<ForeignKeyDef> later) {
+        List<String> lines = new ArrayList<>();
+        entity.fields().forEach(field -> lines.add(column(field)));
+        if (!entity.key().isEmpty()) {
+            lines.add("PRIMARY KEY " + list(entity.key()));
+        }
+        for (KeyDef key : entity.uniqueKeys()) {
+            lines.add("UNIQUE " + clause(key.nullsEqual(), Ddl.Feature.EQUAL_NULLS, "NULLS NOT DISTINCT ", key.fields())
+                    + list(key.fields()) + deferral(key.deferral(), key.fields()));
+        }
+        List<String> indexes = entity.indexes().stream()
+                .flatMap(index -> index(index).stream())
+                .toList();
+        boolean inline = ddl.has(Ddl.Feature.INLINE_INDEXES);
+        lines.addAll(inline ? indexes : List.of());
+        entity.foreignKeys().stream().filter(key -> !later.contains(key)).forEach(key -> lines.add(foreignKey(key)));
+        entity.sqlConstraints().forEach(sql -> carried(sql, "the constraint").ifPresent(lines::add));
+        List<String> statements = new ArrayList<>(
+                List.of("CREATE TABLE " + table + " (\n  " + String.join(",\n  ", lines) + "\n)" + ddl.tableOptions()));
+        statements.addAll(inline ? List.of() : indexes);
+        return new Script(statements, notes);
+    }
+
+    private FieldDef field(String name) {
+        return entity.fields().stream()
+                .filter(field -> field.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private String list(List<String> fields) {
+        return fields.stream().map(name -> columnName(dialect, field(name))).collect(joining(", ", "(", ")"));
+    }
+
+    private String type(FieldDef field) {
+        if (field.sql().type() != null && translator == null) {
+            return field.sql().type();
+        }
+        DataType type = VirtualTables.columnType(field);
+        boolean refers =
+                entity.foreignKeys().stream().anyMatch(key -> key.fields().contains(field.name()));
+        // No database numbers a column of a wider type, and a foreign key must have its parent's type.
+        if (translator != null
+                && type.kind() == FieldType.BIG_INTEGER
+                && (refers
+                        || entity.key().contains(field.name())
+                        || field.sql().identity() != FieldDef.Identity.NONE)) {
+            type = DataType.of(FieldType.LONG);
+        }
+        return ddl.sqlType(type, refers || entity.key().contains(field.name()));
+    }
+
+    private String column(FieldDef field) {
+        FieldDef.Sql sql = field.sql();
+        StringJoiner line =
+                new StringJoiner(" ").add(columnName(dialect, field)).add(type(field));
+        Optional<String> generated = Optional.ofNullable(sql.generated())
+                .flatMap(expression -> carried(expression, "the generated value of " + field.name()));
+        if (sql.identity() != FieldDef.Identity.NONE) {
+            line.add(ddl.identityClause(sql.identity()));
+        } else if (generated.isPresent()) {
+            line.add(ddl.generatedClause(generated.get()));
+        } else {
+            defaultOf(field).ifPresent(value -> line.add("DEFAULT " + value));
+        }
+        if ((field.required() || entity.key().contains(field.name()))
+                && (generated.isEmpty() || ddl.has(Ddl.Feature.REQUIRED_GENERATED_COLUMNS))) {
+            line.add("NOT NULL");
+        }
+        return line.toString();
+    }
+
+    private Optional<String> defaultOf(FieldDef field) {
+        DataType type = VirtualTables.columnType(field);
+        String sql = field.sql().defaultValue();
+        if (sql == null) {
+            return Optional.ofNullable(field.defaultValue()).flatMap(text -> constant(type, text));
+        }
+        return translator == null
+                ? Optional.of(sql)
+                : translator
+                        .constant(sql)
+                        .flatMap(text -> constant(type, text))
+                        .or(() -> carried(sql, "the default of " + field.name()).map(value -> "(" + value + ")"));
+    }
+
+    /** Only for types whose literals every database spells alike. */
+    private Optional<String> constant(DataType type, String text) {
+        Vector value = Vector.single(type);
+        Converter.of(type, Spelling.usual()).put(text, value, 0);
+        FieldType kind = type.kind();
+        return Optional.ofNullable(value.text(0))
+                .filter(plain -> !value.isBytes()
+                        ? kind != FieldType.ARRAY && kind != FieldType.INSTANT
+                        : kind.isText() || kind == FieldType.ENUM)
+                .map(plain -> kind == FieldType.BOOLEAN || (kind.isNumber() && plain.matches("[-\\d.E]+"))
+                        ? plain
+                        : dialect.syntax().literal(plain));
+    }
+
+    private Optional<String> carried(String sql, String what) {
+        Optional<String> translated = translator == null ? Optional.of(sql) : translator.translate(sql);
+        if (translated.isEmpty()) {
+            leftOut(what + ", " + sql);
+        }
+        return translated;
+    }
+
+    private void leftOut(String what) {
+        notes.add(entity.name() + ": not carried to " + dialect.name() + ": " + what.replaceAll("\\s+", " "));
+    }
+
+    /** A clause that is {@code wanted}, if this database has it. */
+    private String clause(boolean wanted, Ddl.Feature feature, String clause, List<String> fields) {
+        if (wanted && !ddl.has(feature)) {
+            leftOut(clause.strip() + " for " + String.join(", ", fields));
+        }
+        return wanted && ddl.has(feature) ? clause : "";
+    }
+
+    private String deferral(Deferral deferral, List<String> fields) {
+        return clause(
+                deferral != Deferral.NONE,
+                Ddl.Feature.DEFERRABLE_KEYS,
+                deferral == Deferral.DEFERRED ? " DEFERRABLE INITIALLY DEFERRED" : " DEFERRABLE",
+                fields);
+    }
+
+    private String foreignKey(ForeignKeyDef key) {
+        return "FOREIGN KEY " + list(key.fields()) + " REFERENCES " + SchemaNames.table(dialect, key.parent()) + " "
+                + key.parentFields().stream()
+                        .map(name -> SchemaNames.part(dialect, name))
+                        .collect(joining(", ", "(", ")"))
+                + clause(key.matchFull(), Ddl.Feature.MATCH_FULL, " MATCH FULL", key.fields())
+                + action(" ON DELETE ", key.onDelete(), key) + action(" ON UPDATE ", key.onUpdate(), key)
+                + deferral(key.deferral(), key.fields());
+    }
+
+    private String action(String event, ForeignKeyDef.Action action, ForeignKeyDef key) {
+        String words = event + action.name().replace('_', ' ');
+        return switch (action) {
+            case NO_ACTION -> "";
+            case SET_DEFAULT -> clause(true, Ddl.Feature.SET_DEFAULT, words, key.fields());
+            default -> words;
+        };
+    }
+
+    private Optional<String> index(IndexDef index) {
+        if (index.sql() != null && translator == null) {
+            return Optional.of(ddl.index(table, index.unique(), index.sql()));
+        }
+        if (index.fields().isEmpty()) {
+            leftOut("the index " + index.sql());
+            return Optional.empty();
+        }
+        // A unique index must be of whole values.
+        return Optional.of(ddl.index(
+                table,
+                index.unique(),
+                index.fields().stream()
+                        .map(name -> (index.unique()
+                                        ? columnName(dialect, field(name))
+                                        : ddl.indexPart(columnName(dialect, field(name)), type(field(name))))
+                                + (index.descending().contains(name) ? " DESC" : ""))
+                        .collect(joining(", ", "(", ")"))));
+    }
+}

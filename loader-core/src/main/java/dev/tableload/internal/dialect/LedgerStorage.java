@@ -1,0 +1,28 @@
+package dev.tableload.internal.dialect;
+
+import dev.tableload.internal.jdbc.Session;
+import dev.tableload.internal.table.TableName;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** What the ledger needs to know of the database that holds it. */
+public interface LedgerStorage {
+    /** SQL that makes a parameter's text fit one of the ledger's JSON columns. */
+    String json(String parameter);
+
+    /** The characters that the database can store. */
+    Charset characters(Session session);
+
+    /** The most bytes that the server takes in one statement. */
+    long largestStatement(Session session);
+
+    /** The statement that tells the planner that a table has grown a lot, where it needs telling. */
+    Optional<String> analyze(TableName table, List<String> columns);
+
+    /** Gives Flyway connections on which it leaves no setting behind. {@code sessions} opens one of the pool's. */
+    void forFlyway(DataSource pool, Supplier<Session> sessions, Consumer<DataSource> migration);
+}

@@ -1,0 +1,188 @@
+package dev.tableload.internal.engine;
+
+import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.commit.Destination;
+import dev.tableload.internal.pipeline.BatchOrigin;
+import dev.tableload.internal.pipeline.Pipeline;
+import dev.tableload.internal.plan.PlannedSource;
+import dev.tableload.internal.plan.SourcePlan;
+import dev.tableload.internal.rows.DroppedIndexes;
+import dev.tableload.internal.table.Target;
+import dev.tableload.internal.write.SinkPlan;
+import dev.tableload.internal.write.TableSink;
+import dev.tableload.internal.write.WriteResult;
+import dev.tableload.spec.Writing;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Moves one load's records, a batch at a time, from its sources into a {@link Destination}, and accounts for them. */
+final class TableRun {
+    /** How a pass over the sources ended. */
+    private enum End {
+        DONE,
+        STOPPED,
+        REWOUND
+    }
+
+    private final LoadAccount load;
+    private final Destination destination;
+    private final BiConsumer<PlannedSource, Batch> converted;
+    private final @Nullable DroppedIndexes dropped;
+
+    /** The batches that the sink still has. */
+    private final Set<Batch> held = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** The account of the batches that the sink let go before their fate was known. */
+    private Tally unconfirmed = Tally.scratch();
+
+    /** Whether anything has been written since the last commit. A new table counts. */
+    private boolean unsaved;
+
+    /** How many of the records to come were settled before this pass. */
+    private long skip;
+
+    /** {@code converted} sees each batch before its steps, on any thread. */
+    TableRun(
+            LoadAccount load,
+            Destination destination,
+            BiConsumer<PlannedSource, Batch> converted,
+            @Nullable DroppedIndexes dropped) {
+        this.load = load;
+        this.destination = destination;
+        this.converted = converted;
+        this.dropped = dropped;
+        this.unsaved = load.plan().toCreate() != null && load.plan().writing().writers() > 1;
+    }
+
+    /** False if the listener stopped it. After a rewind the sink keeps all its batches, so there is at most one. */
+    boolean copy() {
+        End end = pass(load.plan().canRepeat(SourcePlan.Repeat.ANYWHERE));
+        return (end == End.REWOUND ? pass(false) : end) == End.DONE;
+    }
+
+    /** Goes through the records that are not settled yet. */
+    private End pass(boolean mayRewind) {
+        List<PlannedSource> sources = load.plan().sources();
+        skip = load.tally().counts().read();
+        unconfirmed = Tally.scratch();
+        held.clear();
+        for (int next = 0; next < sources.size(); ) {
+            try (TableSink sink =
+                    destination.open(new SinkPlan(sources.get(next), dropped, mayRewind), load.remarks())) {
+                End end = commitIfDue(sink);
+                for (int first = next;
+                        end == End.DONE
+                                && next < sources.size()
+                                && (next == first || canFollow(sources.get(first), sources.get(next)));
+                        next++) {
+                    end = copy(next, sink);
+                }
+                end = end == End.DONE ? drain(sink, next / (double) sources.size()) : end;
+                if (end != End.DONE) {
+                    return end;
+                }
+            }
+            destination.sinkEnded(load.tally().ids(), load.remarks());
+        }
+        return End.DONE;
+    }
+
+    /** Whether a source may go on in the sink of the one before. Waiting rows and sequences are dealt with after each sink. */
+    private static boolean canFollow(PlannedSource first, PlannedSource next) {
+        Target target = first.target();
+        return target.equals(next.target())
+                && target.table().selfReferences().isEmpty()
+                && target.columns().stream().allMatch(column -> column.sequence() == null);
+    }
+
+    private End copy(int place, TableSink sink) {
+        PlannedSource source = load.plan().sources().get(place);
+        try (Pipeline batches = new Pipeline(
+                source,
+                batch -> converted.accept(source, batch),
+                sink::prepare,
+                () -> (sink.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
+                skip)) {
+            for (Batch batch; (batch = batches.next()) != null; ) {
+                held.add(batch);
+                unsaved = true;
+                if (!account(sink.write(batch))
+                        || (mustKnowNow() && !account(sink.flush()))
+                        || commitIfDue(sink) == End.REWOUND) {
+                    return End.REWOUND;
+                }
+                if (!load.progress(
+                        (place + batches.progress()) / load.plan().sources().size())) {
+                    return End.STOPPED;
+                }
+            }
+            load.timing().converted(batches.busyNanos());
+            skip = Math.max(0, skip - batches.records());
+            return End.DONE;
+        }
+    }
+
+    /** Whether the user has asked for batches of their own, or the limit on rejects is at stake. */
+    private boolean mustKnowNow() {
+        Writing writing = load.plan().writing();
+        return writing.batchRows() != null
+                || Limits.wouldExceed(
+                        writing.maxRejects(),
+                        load.tally().counts(),
+                        () -> held.stream().mapToLong(batch -> batch.setAside).sum());
+    }
+
+    private End drain(TableSink sink, double share) {
+        if (!account(sink.flush())) {
+            return End.REWOUND;
+        }
+        for (Optional<WriteResult> more = sink.drain(); more.isPresent(); more = sink.drain()) {
+            if (!account(more.get()) || commitIfDue(sink) == End.REWOUND) {
+                return End.REWOUND;
+            }
+            if (!load.progress(share)) {
+                return End.STOPPED;
+            }
+        }
+        return End.DONE;
+    }
+
+    /** A part must be the first so many records, so none is committed while rows wait for their parents. */
+    private End commitIfDue(TableSink sink) {
+        if (sink.holdsRowsBack() || !destination.wantsCheckpoint(unsaved)) {
+            return End.DONE;
+        }
+        if (!account(sink.flush())) {
+            return End.REWOUND;
+        }
+        if (!sink.holdsRowsBack() && destination.checkpoint(load.part())) {
+            unsaved = false;
+            load.wasCommitted();
+        }
+        return End.DONE;
+    }
+
+    /** False if the sink has rewound. */
+    private boolean account(WriteResult result) {
+        if (!(result instanceof WriteResult.Accepted accepted)) {
+            return false;
+        }
+        load.tally().count(accepted.counts());
+        accepted.settled().forEach(load.tally()::settle);
+        if (!accepted.settled().isEmpty() && unconfirmed.counts().read() > 0) {
+            load.tally().absorb(unconfirmed);
+            unconfirmed = Tally.scratch();
+        }
+        accepted.unconfirmed().forEach(unconfirmed::settle);
+        for (Batch batch : accepted.released()) {
+            held.remove(batch);
+            BatchOrigin.of(batch).giveBack();
+        }
+        return true;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.tableload.internal.ledger.store;
+
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.dialect.Ddl;
+import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.jdbc.DriverFailure;
+import dev.tableload.internal.jdbc.Session;
+import dev.tableload.internal.table.TableName;
+import dev.tableload.row.LoadException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+
+/** Where the ledger is, and bringing it up to date. */
+public final class LedgerSchema {
+    /** The latest script of the migrations module. */
+    public static final int VERSION = 2;
+
+    /** The first script's tables, each with a column by which it is told from a stranger's table of that name. */
+    private static final Map<String, String> FIRST_TABLES = Map.of(
+            "loads", "settings_hash", "load_sources", "first_record_hash", "rejects", "replayed_by", "locks", "name");
+
+    private final Database database;
+    private final Dialect dialect;
+    private final String name;
+
+    public LedgerSchema(Database database, String name) {
+        if (!name.matches("[A-Za-z_]\\w{0,62}")) {
+            throw new IllegalArgumentException("the ledger's schema needs a plain name of letters, digits and _");
+        }
+        this.database = database;
+        this.dialect = database.dialect();
+        this.name = dialect.syntax().fold(name);
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public LedgerSession on(Session session) {
+        return new LedgerSession(this, session);
+    }
+
+    /** Runs work on a connection of its own, where each statement commits. */
+    public <T> T with(Function<LedgerSession, T> work) {
+        return database.with(session -> work.apply(on(session)));
+    }
+
+    public <T> T inTransaction(Function<LedgerSession, T> work) {
+        return database.inTransaction(session -> work.apply(on(session)));
+    }
+
+    /** A ledger table's name in SQL. */
+    String table(String table) {
+        return dialect.syntax().name(tableName(table));
+    }
+
+    TableName tableName(String table) {
+        return new TableName(name, dialect.syntax().fold(table));
+    }
+
+    /** The version that is in place; 0 if there is no ledger. Asking spares most loads the time that Flyway takes to start. */
+    public int version(Session session) {
+        if (!dialect.catalog().tables(session, name).containsAll(List.of(tableName("history"), tableName("locks")))) {
+            return 0;
+        }
+        String column = dialect.syntax().quote("version");
+        int version = on(session)
+                .query("SELECT " + column + " FROM {history} WHERE "
+                        + dialect.syntax().quote("success") + " = TRUE AND " + column + " IS NOT NULL")
+                .map((row, context) -> Integer.parseInt(row.getString(1)))
+                .list()
+                .stream()
+                .max(Integer::compare)
+                .orElse(0);
+        if (version > VERSION) {
+            throw new LoadException(
+                    "the ledger in the schema " + name + " was written by a later Tableload; upgrade this one");
+        }
+        return version;
+    }
+
+    /** Creates or migrates the ledger, unless it is at this version already. It uses connections of its own. */
+    public void migrateFrom(int version) {
+        for (int attempt = 1; version < VERSION; attempt++) {
+            try {
+                // Flyway's first-run checks are outside its lock, so of two first runs one may fail, and need only try
+                // again.
+                // What still fails after that may have been left half done by an earlier run.
+                boolean repairs = attempt > 2 && !dialect.ddl().has(Ddl.Feature.ROLLS_BACK);
+                dialect.ledger()
+                        .forFlyway(
+                                database.dataSource(),
+                                database::open,
+                                connections -> migrate(flyway(connections), repairs));
+                return;
+            } catch (FlywayException e) {
+                SQLException cause = DriverFailure.cause(e);
+                if (attempt == 5 || (cause != null && dialect.errors().isMissingPrivilege(cause))) {
+                    String finding = " the ledger in the schema " + name + ": "
+                            + (cause == null ? e.getMessage() : dialect.errors().message(cause));
+                    throw new LoadException(
+                            version == 0
+                                    ? "cannot create" + finding
+                                            + "; have that schema created for this user, or name another with --ledger-schema"
+                                    : "cannot upgrade" + finding + "; have its owner run \"tableload loads\" once",
+                            e);
+                }
+                LockSupport.parkNanos(attempt * 200_000_000L);
+            }
+        }
+    }
+
+    /** Baseline 0: the usual one would skip the first script in a schema that has other tables. */
+    private Flyway flyway(DataSource connections) {
+        return Flyway.configure(LedgerSchema.class.getClassLoader())
+                .dataSource(connections)
+                .schemas(name)
+                .table(tableName("history").name())
+                .locations("classpath:dev/tableload/migrations/" + dialect.name())
+                .failOnMissingLocations(true)
+                .placeholders(Map.of("schema", dialect.syntax().quote(name)))
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .loggers("slf4j")
+                .load();
+    }
+
+    private void migrate(Flyway flyway, boolean repairs) {
+        if (repairs) {
+            flyway.repair();
+            database.with(this::dropLeftovers);
+        }
+        flyway.migrate();
+    }
+
+    /** Where DDL commits, a first script that failed has left some of its tables. Only empty ones are dropped. */
+    private boolean dropLeftovers(Session session) {
+        List<TableName> present = version(session) == 0 ? dialect.catalog().tables(session, name) : List.of();
+        List<String> left = FIRST_TABLES.keySet().stream()
+                .filter(table -> present.contains(tableName(table)))
+                .toList();
+        boolean ours = !left.equals(List.of("locks"))
+                && left.stream()
+                        .allMatch(table -> session.attemptQuery(() -> !Session.findsAny(
+                                        session.query("SELECT " + FIRST_TABLES.get(table) + " FROM " + table(table)
+                                                + dialect.syntax().firstRows(1))))
+                                .orElse(false));
+        if (ours) {
+            left.forEach(table -> session.execute("DROP TABLE " + table(table)));
+        }
+        return ours;
+    }
+
+    /** Runs work on the ledger, or gives {@code otherwise} if there is none. */
+    public <T> T ifPresent(T otherwise, Supplier<T> work) {
+        int version = database.with(this::version);
+        if (version == 0) {
+            return otherwise;
+        }
+        migrateFrom(version);
+        return work.get();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.tableload.internal.ledger.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tableload.internal.database.TableFinder;
+import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.jdbc.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.argument.NullArgument;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session that works on the ledger. In its statements, <code>{loads}</code> stands for that table's full name, and
+ * <code>{json :spec}</code> for a parameter that goes into a JSON column.
+ */
+public final class LedgerSession {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)(?: (:\\w+))?}");
+
+    private final LedgerSchema schema;
+    private final Session session;
+    private final LedgerText text;
+
+    LedgerSession(LedgerSchema schema, Session session) {
+        this.schema = schema;
+        this.session = session;
+        this.text = new LedgerText(dialect().ledger().characters(session));
+    }
+
+    public Loads loads() {
+        return new Loads(this);
+    }
+
+    public Rejects rejects() {
+        return new Rejects(this);
+    }
+
+    public Locks locks() {
+        return new Locks(this);
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    LedgerSchema schema() {
+        return schema;
+    }
+
+    public Dialect dialect() {
+        return schema.database().dialect();
+    }
+
+    public Query query(String sql) {
+        return session.query(expand(sql));
+    }
+
+    public Update update(String sql) {
+        return session.update(expand(sql));
+    }
+
+    public PreparedBatch batch(String sql) {
+        return session.batch(expand(sql));
+    }
+
+    private String expand(String sql) {
+        return PLACEHOLDER
+                .matcher(sql)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(2) == null
+                                ? schema.table(found.group(1))
+                                : dialect().ledger().json(found.group(2))));
+    }
+
+    /** A user's text, to be bound. */
+    public @Nullable String stored(@Nullable String given) {
+        return text.encode(given);
+    }
+
+    /** A user's text from a column that may be NULL. */
+    public @Nullable String optionalText(ResultSet row, String column) throws SQLException {
+        return text.decode(row.getString(column));
+    }
+
+    public String text(ResultSet row, String column) throws SQLException {
+        return requireNonNull(optionalText(row, column));
+    }
+
+    /** The ledger's times are in UTC, also where its columns have no zone. */
+    public static Argument time(@Nullable Instant moment) {
+        return moment == null
+                ? new NullArgument(Types.TIMESTAMP)
+                : (position, statement, context) -> statement.setTimestamp(position, Timestamp.from(moment), utc());
+    }
+
+    static @Nullable Instant time(ResultSet row, String column) throws SQLException {
+        Timestamp stamp = row.getTimestamp(column, utc());
+        return stamp == null ? null : stamp.toInstant();
+    }
+
+    private static Calendar utc() {
+        return new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+    }
+
+    /** The ledger's name for a table that the user named; the name itself if the table is gone. */
+    String label(String table) {
+        return new TableFinder(session, dialect())
+                .find(table)
+                .map(dialect()::label)
+                .orElse(table);
+    }
+}

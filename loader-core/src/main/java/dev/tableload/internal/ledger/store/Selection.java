@@ -1,0 +1,45 @@
+package dev.tableload.internal.ledger.store;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Some of the ledger's rejects: a condition on their table, and its parameters by name. */
+public record Selection(String condition, Map<String, Object> values) {
+    public static final Selection ALL = new Selection("1 = 1", Map.of());
+
+    public Selection and(String more, Map<String, ?> parameters) {
+        Map<String, Object> all = new HashMap<>(values);
+        all.putAll(parameters);
+        return new Selection(condition + " AND " + more, all);
+    }
+
+    /** A null value asks for nothing. */
+    public Selection equal(String column, @Nullable Object value) {
+        String name = column + values.size();
+        return value == null
+                ? this
+                : and(column + " = :" + name, Map.of(name, value instanceof Enum ? value.toString() : value));
+    }
+
+    public Selection in(String column, Collection<Long> ids) {
+        return and(
+                column + " IN ("
+                        + (ids.isEmpty()
+                                ? "NULL"
+                                : ids.stream().map(String::valueOf).collect(joining(", "))) + ")",
+                Map.of());
+    }
+
+    Selection between(long after, long last) {
+        return and("id > :after AND id <= :last", Map.of("after", after, "last", last));
+    }
+
+    /** The same, in a form for which no index serves and which the planner expects nearly every row to meet. */
+    Selection opaque() {
+        return new Selection("CASE WHEN " + condition + " THEN 1 END IS NOT NULL", values);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tableload.internal.ledger.store;
+
+import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.config.Documents;
+import dev.tableload.internal.config.Node;
+import dev.tableload.internal.config.SpecFormat;
+import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.replay.ReplaySource;
+import dev.tableload.internal.table.TableName;
+import dev.tableload.internal.text.Digest;
+import dev.tableload.internal.text.Json;
+import dev.tableload.internal.text.Names;
+import dev.tableload.report.LoadRecord;
+import dev.tableload.row.LoadException;
+import dev.tableload.spec.DateOrder;
+import dev.tableload.spec.LoadSpec;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The {@code spec} of a load: its settings, and what was found out about each source. */
+public final class StoredSpec {
+    private static final String SOURCES = "sources";
+
+    /** Stored hashes have these settings even at their defaults. Never add to them. */
+    private static final Set<String> ALWAYS_HASHED =
+            Set.of("quote", "header", "headerRows", "skipFooter", "trim", "zone", "round", "fillRequired", "mode");
+
+    /** One source's entry. */
+    public record SourceSpec(Node node) {
+        public List<String> headers() {
+            return node.get("headers").texts();
+        }
+
+        /** The header that supplies a column, if any does. */
+        public Optional<String> headerOfColumn(String column) {
+            List<Integer> same = Names.matches(column, headers());
+            return node.find("columns")
+                    .flatMap(columns -> columns.find(column))
+                    .map(Node::text)
+                    .or(() -> same.stream().findFirst().map(headers()::get));
+        }
+
+        /** A header, given itself or its column. */
+        public String header(String name, String place) {
+            int found = Names.find(name, headers());
+            return found >= 0
+                    ? headers().get(found)
+                    : headerOfColumn(name)
+                            .orElseThrow(() -> new LoadException(
+                                    place + " has no field \"" + name + "\"" + Names.hint(name, headers())));
+        }
+    }
+
+    private final Node root;
+    private final Map<String, Node> sources = new HashMap<>();
+
+    public StoredSpec(LoadRecord load) {
+        this.root = Documents.json("the spec of load " + load.id(), load.spec());
+        root.get(SOURCES)
+                .list()
+                .forEach(source -> sources.put(source.get("name").text(), source));
+    }
+
+    /**
+     * What makes two loads of one file the same load. A setting at its default is left out, so that adding a new setting
+     * does not change the hashes that are in users' ledgers.
+     */
+    public static String settingsHash(LoadSpec spec) {
+        SpecFormat format = new SpecFormat(Path.of(""));
+        return settingsHash(
+                format.write(spec), format.write(LoadSpec.from(List.of()).build()));
+    }
+
+    static String settingsHash(Map<String, Object> given, Map<String, Object> defaults) {
+        Map<String, Object> settings = new LinkedHashMap<>(given);
+        settings.keySet().removeAll(List.of("table", "plugins"));
+        settings.entrySet()
+                .removeIf(setting -> !ALWAYS_HASHED.contains(setting.getKey())
+                        && setting.getValue().equals(defaults.get(setting.getKey())));
+        return Digest.of(Json.write(settings));
+    }
+
+    public static String write(LoadSpec spec, TableName table, List<Map<String, Object>> sources) {
+        Map<String, Object> settings = new SpecFormat(Path.of("")).write(spec);
+        settings.put("table", table.exact());
+        settings.put(SOURCES, sources);
+        return Json.write(settings).replace("\\u0000", String.valueOf(StoredReject.NUL_SIGN));
+    }
+
+    public static Map<String, Object> describe(RecordSource source, Spelling spelling, Map<String, String> headers) {
+        return ReplaySource.describe(source)
+                .put("columns", headers)
+                .put("decimal", spelling.usedMark())
+                .put("dateOrder", spelling.provenOrder())
+                .map();
+    }
+
+    public SourceSpec source(String name) {
+        Node source = sources.get(name);
+        if (source == null) {
+            throw root.error("it has no source \"" + name + "\"; put the reject's source column back as it was");
+        }
+        return new SourceSpec(source);
+    }
+
+    /** The settings for one source's rejects, with the spellings that its values proved. */
+    public LoadSpec.Builder settings(String name) {
+        LoadSpec.Builder builder = new SpecFormat(Path.of("")).read(root, LoadSpec.from(List.of()), SOURCES);
+        Node source = source(name).node;
+        source.find("decimal").ifPresent(mark -> builder.decimal(mark.text().charAt(0)));
+        source.find("dateOrder").ifPresent(order -> builder.dateOrder(order.choice(DateOrder.class)));
+        return builder;
+    }
+}

@@ -1,0 +1,5 @@
+/** The ledger's tables, and the statements on them. */
+@NullMarked
+package dev.tableload.internal.ledger.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.tableload.internal.source;
+
+import dev.tableload.schema.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What was found out about a source before its first record.
+ *
+ * @param headers a distinct name for each field; {@code #4} where the source has none
+ * @param spare empty fields that may follow those with headers
+ * @param types the types that the source itself declares, by header
+ * @param settings what the ledger keeps of the source, such as what a replay needs to split a record's text
+ * @param notes what was recognised, for the summary
+ */
+public record Shape(
+        List<String> headers,
+        int spare,
+        Set<Trait> traits,
+        Map<String, DataType> types,
+        Map<String, Object> settings,
+        List<String> notes) {
+    /** How a source's records differ from those of a plain CSV file. */
+    public enum Trait {
+        /** The fields have no names, and stand for the columns in order. */
+        POSITIONAL,
+        /** A record may leave out any field. */
+        SPARSE,
+        /** Quotes say nothing about a value, because every field has them. */
+        QUOTES_ALL,
+        /** Separated by semicolons, so a decimal comma is as likely as a point. */
+        SEMICOLONS,
+        /** Its values come as cells, as in a workbook, so nothing separates them. */
+        CELLS
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** Where it is, a decimal comma would need quotes around every fraction, so few programs write one. */
+    public boolean isSeparatedByCommas() {
+        return ",".equals(settings.get("delimiter")) && !is(Trait.CELLS);
+    }
+}

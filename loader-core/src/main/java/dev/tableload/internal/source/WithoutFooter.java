@@ -1,0 +1,104 @@
+package dev.tableload.internal.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.batch.Records;
+import dev.tableload.internal.config.Entries;
+import dev.tableload.internal.text.Values;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A source without its last records. Counting them first costs a quick pass, but holds nothing back in memory. */
+public record WithoutFooter(RecordSource whole, long records, Shape shape) implements RecordSource {
+    private static final int MOST_SHOWN = 5;
+    private static final int MOST_KEPT = 1000;
+    private static final int LONGEST = 2000;
+
+    /** The records that are left out are shown and kept, because in a file that was cut short they are real ones. */
+    public static RecordSource of(RecordSource whole, int footer) {
+        Shape shape = whole.shape();
+        long count = 0;
+        Deque<Map<String, Object>> last = new ArrayDeque<>();
+        int kept = Math.min(footer, MOST_KEPT);
+        try (RecordReader reader = whole.open()) {
+            for (Records records = new Records(shape.headers().size()); reader.fill(records, 256, 1 << 18); ) {
+                count += records.count;
+                for (int row = Math.max(0, records.count - kept); row < records.count; row++) {
+                    String raw = Values.cut(new String(whole.raw(records, row), UTF_8), LONGEST);
+                    last.addLast(new Entries()
+                            .put("line", records.lines[row])
+                            .put("raw", raw)
+                            .map());
+                    if (last.size() > kept) {
+                        last.removeFirst();
+                    }
+                }
+            }
+        }
+        List<Map<String, Object>> lines = List.copyOf(last);
+        List<String> notes = new ArrayList<>(shape.notes());
+        notes.add(Values.count(Math.min(footer, count), "record") + " skipped at the end"
+                + lines.stream()
+                        .limit(MOST_SHOWN)
+                        .map(line ->
+                                ", line " + line.get("line") + ": " + Values.cut(String.valueOf(line.get("raw")), 200))
+                        .collect(joining())
+                + (lines.size() > MOST_SHOWN ? ", and more; \"tableload loads show\" has them" : ""));
+        Map<String, Object> settings = new HashMap<>(shape.settings());
+        settings.put("footer", lines);
+        return new WithoutFooter(
+                whole,
+                count - footer,
+                new Shape(shape.headers(), shape.spare(), shape.traits(), shape.types(), settings, notes));
+    }
+
+    @Override
+    public RecordReader open() {
+        RecordReader reader = whole.open();
+        return new RecordReader() {
+            private long left = records;
+
+            @Override
+            public boolean fill(Records out, int mostRecords, int aboutBytes) {
+                boolean filled = left > 0 && reader.fill(out, (int) Math.min(mostRecords, left), aboutBytes);
+                left -= out.count;
+                return filled;
+            }
+
+            @Override
+            public double progress() {
+                return reader.progress();
+            }
+
+            @Override
+            public void close() {
+                reader.close();
+            }
+        };
+    }
+
+    @Override
+    public String name() {
+        return whole.name();
+    }
+
+    @Override
+    public void split(Records slice) {
+        whole.split(slice);
+    }
+
+    @Override
+    public byte[] raw(Records slice, int row) {
+        return whole.raw(slice, row);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return whole.warnings();
+    }
+}

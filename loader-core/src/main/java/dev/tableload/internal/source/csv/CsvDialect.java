@@ -1,0 +1,97 @@
+package dev.tableload.internal.source.csv;
+
+import dev.tableload.internal.batch.Words;
+import dev.tableload.internal.source.text.TextReader;
+import org.jspecify.annotations.Nullable;
+
+/** The marks of a delimited file, and the one rule for where a quoted value ends. */
+public final class CsvDialect {
+    static final int BROKEN = -2;
+    static final int UNCLOSED = -3;
+
+    /** Stands for no mark; it equals no byte. */
+    private static final int NONE = 256;
+
+    final byte delimiter;
+    final int quote;
+    final int escape;
+    final long quotes;
+    final long escapes;
+
+    public CsvDialect(char delimiter, @Nullable Character quote, @Nullable Character escape) {
+        this.delimiter = (byte) delimiter;
+        this.quote = quote == null ? NONE : quote;
+        this.escape = escape == null || escape.equals(quote) ? NONE : escape;
+        this.quotes = Words.spread(this.quote);
+        this.escapes = this.escape == NONE ? quotes : Words.spread(this.escape);
+    }
+
+    boolean isPadding(byte b) {
+        return (b == ' ' || b == '\t') && b != delimiter;
+    }
+
+    /** Whether the byte here only protects the next one, inside quotes. */
+    boolean isEscape(byte[] bytes, int at, int limit) {
+        return at + 1 < limit
+                && (bytes[at] == quote
+                        ? bytes[at + 1] == quote
+                        : bytes[at] == escape && (bytes[at + 1] == quote || bytes[at + 1] == escape));
+    }
+
+    /**
+     * The place of the quote that closes a value whose text starts at {@code from}. It is {@link #BROKEN} if more text
+     * follows that quote, {@link #UNCLOSED} if there is none, and {@link TextReader#MORE} if later bytes decide.
+     */
+    int closingQuote(byte[] bytes, int from, int limit, boolean complete) {
+        int at = from;
+        while ((at = Words.findOrControl(bytes, at, limit, quotes, escapes)) < limit) {
+            if (isEscape(bytes, at, limit)) {
+                at += 2;
+            } else if (bytes[at] != quote) {
+                at++;
+            } else {
+                int next = at + 1;
+                while (next < limit && isPadding(bytes[next])) {
+                    next++;
+                }
+                if (next == limit) {
+                    return complete ? at : TextReader.MORE;
+                }
+                return bytes[next] == delimiter || bytes[next] == '\n' || bytes[next] == '\r' ? at : BROKEN;
+            }
+        }
+        return complete ? UNCLOSED : TextReader.MORE;
+    }
+
+    /** A quote anywhere else in a value is an ordinary character. */
+    boolean opensValue(byte[] bytes, int recordStart, int at) {
+        int before = at;
+        while (before > recordStart && isPadding(bytes[before - 1])) {
+            before--;
+        }
+        return before == recordStart || bytes[before - 1] == delimiter;
+    }
+
+    /** Whether text that a person edited has its quotes in order, and no line end outside them. */
+    public boolean isOneRecord(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == quote && opensValue(bytes, from, at)) {
+                at = closingQuote(bytes, at + 1, to, true);
+            }
+            if (at < 0 || bytes[at] == '\n' || bytes[at] == '\r') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    String describe() {
+        return switch (delimiter) {
+            case ',' -> "commas";
+            case ';' -> "semicolons";
+            case '\t' -> "tabs";
+            case '|' -> "bars";
+            default -> "\"" + (char) delimiter + "\"";
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** Delimited text. */
+@NullMarked
+package dev.tableload.internal.source.csv;
+
+import org.jspecify.annotations.NullMarked;

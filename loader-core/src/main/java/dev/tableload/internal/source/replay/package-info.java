@@ -1,0 +1,5 @@
+/** Stored rejects as records. */
+@NullMarked
+package dev.tableload.internal.source.replay;
+
+import org.jspecify.annotations.NullMarked;

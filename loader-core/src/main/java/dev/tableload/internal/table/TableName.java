@@ -1,0 +1,10 @@
+package dev.tableload.internal.table;
+
+/** A table's name as the catalog has it. */
+public record TableName(String schema, String name) {
+
+    /** A spelling that {@code --table} reads back as exactly this table. */
+    public String exact() {
+        return '"' + schema.replace("\"", "\"\"") + "\".\"" + name.replace("\"", "\"\"") + '"';
+    }
+}

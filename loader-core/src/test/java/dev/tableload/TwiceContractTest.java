@@ -1,0 +1,218 @@
+package dev.tableload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tableload.report.Counts;
+import dev.tableload.report.LoadReport;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.spec.Job;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.Source;
+import dev.tableload.testing.Vendor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** No row lands twice, none is lost, and none gets another's id. */
+class TwiceContractTest extends Contract {
+    private static String rows(int from, int to) {
+        return lines("a,b", to - from + 1, i -> (from + i - 1) + ",w" + (from + i - 1));
+    }
+
+    private static Source stream(String name, String text) {
+        return Source.of(name, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    private long count(String table) {
+        return Long.parseLong(db.value("SELECT count(*) FROM " + table));
+    }
+
+    @Test
+    void aChangedCopyIsStoppedAndANewFileIsNot() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        load(csv("t", rows(1, 5000)));
+        for (String copy : List.of(
+                rows(2, 5000),
+                rows(1, 40_000),
+                rows(2000, 2500),
+                rows(1, 3),
+                lines("a,b", 5000, i -> (5001 - i) + ",w" + (5001 - i)),
+                lines("B;A", 5000, i -> "\"w" + i + "\"; 0" + i + "\r"))) {
+            assertRefused(csv("t", copy), "load 1", "--again");
+            assertRefused(csv("t", copy).resumable(true).batchRows(1000), "load 1", "--again");
+        }
+        assertThat(count("t")).isEqualTo(5000);
+        assertThat(count("tableload.loads")).isOne();
+        load(csv("t", rows(1, 1) + rows(4000, 9000).substring(4)));
+        load(csv("t", rows(2, 5000)).again(true));
+        assertThat(count("t")).isEqualTo(5000 + 5002 + 4999);
+    }
+
+    @Test
+    void aSmallFileIsFoundInTheLargeOneThatItGrewInto() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        load(csv("t", rows(9998, 10_000)));
+        assertRefused(csv("t", rows(1, 10_000)), "--again");
+    }
+
+    @Test
+    void copiesInOneCommandAreStopped() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        List<Source> copies = List.of(Source.of(file("a.csv", rows(1, 9))), Source.of(file("b.csv", rows(2, 10))));
+        assertRefused(LoadSpec.from(copies).into("t"), "b.csv", "a.csv", "--again");
+        assertRefused(LoadSpec.from(copies).into("t").resumable(true).batchRows(1), "--again");
+        assertThatThrownBy(() -> loader.run(Job.of(copies.stream()
+                        .map(copy -> LoadSpec.from(List.of(copy)).into("t").build())
+                        .toArray(LoadSpec[]::new))))
+                .hasMessageContaining("--again");
+        assertThat(count("t")).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"APPEND", "SKIP", "UPSERT"})
+    void aBlankIdIsNoKey(Mode mode) {
+        sql("CREATE TABLE t (id AUTO PRIMARY KEY, v varchar(9)); CREATE TABLE u (id int UNIQUE, v varchar(9))");
+        for (String table : List.of("t", "u")) {
+            Function<String, LoadSpec.Builder> spec =
+                    text -> csv(table, text).mode(mode).key(mode == Mode.APPEND ? List.of() : List.of("id"));
+            load(spec.apply("id,v\n,a\n,b\n"));
+            assertRefused(spec.apply("id,v\n,c\n,b\n,a\n"), "--again");
+            load(spec.apply("id,v\n8,a\n9,b\n"));
+            assertThat(count(table)).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void streamsOfOneNameAreToldApart() {
+        sql("CREATE TABLE t (a int PRIMARY KEY, b varchar(9))");
+        load(LoadSpec.from(List.of(stream("up.csv", rows(1, 2)))).into("t"));
+        LoadReport report =
+                load(LoadSpec.from(List.of(stream("up.csv", rows(3, 4) + "x,y\n"), stream("up.csv", rows(1, 2))))
+                        .into("t"));
+        assertThat(report.counts()).isEqualTo(new Counts(3, 2, 0, 0, 1));
+        assertThat(report.notes()).contains("up.csv#2 is already loaded, by load 1");
+    }
+
+    @Test
+    void aLaterLoadOfTheFileSupersedesItsRejectsAndKeepsTheirFixes() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        String text = "id,n\n1,1\n2,x\n3,y\n4,4,4\n";
+        load(csv("t", text).mode(Mode.UPSERT));
+        loader.ledger().fix(RejectQuery.open().withValue("x"), Map.of("n", "2"));
+        loader.ledger().fixRaw(3, "4,4");
+        LoadReport second = load(csv("t", text).mode(Mode.UPSERT));
+        assertThat(second.notes())
+                .anyMatch(note -> note.contains("3 open rejects of load 1") && note.contains("2 fixes"));
+        assertThat(db.rows("SELECT DISTINCT load_id FROM tableload.rejects WHERE status = 'open'"))
+                .containsExactly("2");
+        loader.replay(RejectQuery.all());
+        assertThat(table("t")).containsExactly("1|1", "2|2", "4|4");
+        load(csv("t", "id,n\n5,5\n6,z\n").mode(Mode.UPSERT));
+        assertThat(rejects()).containsExactly("4|invalid", "3|invalid");
+    }
+
+    @Test
+    void aRejectedIdIsNotGivenToANewcomerUnlessItIsWild() {
+        sql("CREATE TABLE t (id AUTO PRIMARY KEY, n int)");
+        LoadReport report = load(csv("t", "id,n\n1,1\n7,x\n2000000000,x\n"));
+        assertThat(report.warnings()).singleElement().asString().contains("2000000000");
+        sql("INSERT INTO t (n) VALUES (8)");
+        load(csv("t", "id,n\n2,2\n11,too,many\n"));
+        sql("INSERT INTO t (n) VALUES (12)");
+        assertThat(table("t")).containsExactly("1|1", "2|2", "8|8", "12|12");
+    }
+
+    @Test
+    void retriesUseFewIds() {
+        sql("CREATE TABLE t (id "
+                + (vendor == Vendor.MARIADB ? "smallint AUTO_INCREMENT" : "smallint GENERATED BY DEFAULT AS IDENTITY")
+                + " PRIMARY KEY, n int, CHECK (1 / n >= 0))");
+        load(csv("t", lines("n", 20_000, i -> String.valueOf(i % 500 == 0 ? 0 : i))));
+        assertThat(count("t")).isEqualTo(19_960);
+        assertThat(Long.parseLong(db.value("SELECT max(id) FROM t"))).isLessThan(22_000);
+    }
+
+    @Test
+    void aSequenceThatOutgrowsItsColumnFailsTheLoad() {
+        sql("CREATE SEQUENCE s START WITH 32766; CREATE TABLE t (id smallint DEFAULT "
+                + (vendor == Vendor.POSTGRESQL ? "nextval('s')" : "NEXT VALUE FOR s") + ", n int)");
+        assertRefused(csv("t", "n\n1\n2\n3\n4\n"), "outgrown", "32767");
+        assertThat(count("t")).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SKIP", "UPSERT"})
+    void aRowThatAnotherSessionIsDeletingIsWrittenAnew(Mode mode) throws Exception {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 1), (2, 0)");
+        load(csv("t", "id,n\n9,9\n"));
+        try (Connection other = db.connect()) {
+            other.setAutoCommit(false);
+            other.createStatement().execute("DELETE FROM t");
+            CompletableFuture<LoadReport> report = CompletableFuture.supplyAsync(
+                    () -> load(csv("t", "id,n\n1,1\n2,2\n").mode(mode)));
+            Thread.sleep(700);
+            other.commit();
+            assertThat(report.get().inserted()).isEqualTo(2);
+        }
+        assertThat(table("t")).containsExactly("1|1", "2|2");
+    }
+
+    @Test
+    void anExportIsNoOrdinaryFileAndUndoesNoLaterFix() throws IOException {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int, v varchar(9))");
+        load(csv("t", "id,n,v\n1,1,a\n2,x,b\n3,y,c\n"));
+        StringWriter export = new StringWriter();
+        loader.ledger().export(RejectQuery.open(), export);
+        assertRefused(csv("t", export.toString()), "rejects fix --from");
+        loader.ledger().fix(RejectQuery.open().withValue("x"), Map.of("n", "7"));
+        assertThatThrownBy(() ->
+                        loader.ledger().fixFrom(file("f.csv", export.toString().replace(",x,b", ",8,b"))))
+                .hasMessageContainingAll("f.csv:2", "changed since");
+        Path edited = file("f.csv", export.toString().replace(",y,c", ",9,c"));
+        assertThat(loader.ledger().fixFrom(edited)).isOne();
+        assertThat(loader.ledger().fixFrom(edited)).isZero();
+        loader.replay(RejectQuery.all());
+        assertThat(table("t")).containsExactly("1|1|a", "2|7|b", "3|9|c");
+    }
+
+    @Test
+    void aFooterIsShownAndKept() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        LoadReport report = load(csv("t", rows(1, 3)).skipFooter(1));
+        assertThat(report.notes()).singleElement().asString().contains("line 4: 3,w3");
+        assertThat(loader.ledger().findLoad(report.id()).orElseThrow().spec()).contains("3,w3");
+    }
+
+    @Test
+    void aTableWhoseRowsMustHaveAParentInItCanBeReplaced() {
+        sql("CREATE TABLE t (id int PRIMARY KEY, up int NOT NULL, FOREIGN KEY (up) REFERENCES t (id))");
+        load(csv("t", "id,up\n1,1\n2,1\n3,2\n"));
+        load(csv("t", "id,up\n5,4\n4,4\n").mode(Mode.REPLACE));
+        assertThat(table("t")).containsExactly("4|4", "5|4");
+    }
+
+    @Test
+    void aKeyWhoseNullsAreEqualFindsRowsWithNulls() {
+        assumeTrue(vendor != Vendor.MARIADB);
+        sql(
+                "CREATE TABLE t (a int, b int, v varchar(9), UNIQUE NULLS NOT DISTINCT (a, b)); INSERT INTO t VALUES (1, NULL, 'old'), (NULL, NULL, 'old')");
+        LoadReport report = load(csv("t", "a,b,v\n1,,new\n,,new\n2,,first\n2,,last\n")
+                .mode(Mode.UPSERT)
+                .key(List.of("a", "b")));
+        assertThat(report.updated()).isEqualTo(3);
+        assertThat(db.rows("SELECT v FROM t ORDER BY v")).containsExactly("last", "new", "new");
+    }
+}

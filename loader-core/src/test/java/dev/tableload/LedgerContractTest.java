@@ -215,7 +215,7 @@ class LedgerContractTest extends Contract {
                 .noneMatch(cell -> cell.matches("(?s)([=+@\t]|-\\D).*"));
         assertThat(loader.ledger().fixFrom(file("same.csv", out.toString()))).isZero();
         assertThatThrownBy(() -> loader.ledger()
-                        .fixFrom(file("bad.csv", out.toString().replace(",x,", ",1,") + "999,,,,,,\r\n")))
+                        .fixFrom(file("bad.csv", out.toString().replace(",x,", ",1,") + "999,,,,,,,\r\n")))
                 .hasMessageContaining("there is no reject 999");
         assertThat(firstReject().fields()).containsEntry("n", "x");
         assertThat(loader.ledger()

@@ -7,6 +7,9 @@ import dev.tableload.Jobs;
 import dev.tableload.Loader;
 import dev.tableload.benchmark.Track.Data;
 import dev.tableload.benchmark.Track.Goal;
+import dev.tableload.internal.batch.Records;
+import dev.tableload.internal.source.RecordReader;
+import dev.tableload.internal.source.csv.CsvSources;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.spec.LoadSpec;
@@ -24,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.apache.parquet.io.RecordReader;
 
 /** Races of orders in other circumstances, to find slow corners. Each clean file is to load no slower than by {@code \copy}. */
 record WideRaces(Track track) {

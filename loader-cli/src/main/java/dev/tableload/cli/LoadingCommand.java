@@ -41,7 +41,7 @@ abstract class LoadingCommand implements Callable<Integer> {
                     reports = loads.apply(loader, progress);
                 } catch (LoadFailedException e) {
                     if (json) {
-                        Output.json(terminal, SummaryJson.of(e.report(), loader.database(), e.getMessage()));
+                        Output.json(terminal, SummaryJson.of(e.report(), loader.database(), e.finding()));
                     } else {
                         summary.printFailure(e);
                     }
@@ -65,13 +65,7 @@ abstract class LoadingCommand implements Callable<Integer> {
             if (json && !(e instanceof LoadFailedException)) {
                 Output.json(
                         terminal,
-                        Output.object(
-                                "load",
-                                null,
-                                "status",
-                                "failed",
-                                "error",
-                                Terminal.withoutSecrets(String.valueOf(e.getMessage()))));
+                        Output.object("load", null, "status", "failed", "error", Terminal.withoutSecrets(e.finding())));
             }
             throw e;
         }

@@ -127,9 +127,11 @@ public final class Main {
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {
                     terminal.error(Terminal.withoutSecrets(
-                            error instanceof LoadException || error instanceof IllegalArgumentException
-                                    ? String.valueOf(error.getMessage())
-                                    : error + "; --verbose shows where"));
+                            error instanceof LoadException known && !(command.getCommand() instanceof RunCommand)
+                                    ? known.finding()
+                                    : error instanceof LoadException || error instanceof IllegalArgumentException
+                                            ? String.valueOf(error.getMessage())
+                                            : error + "; --verbose shows where"));
                     if (main.verbose) {
                         terminal.trace(error);
                     }

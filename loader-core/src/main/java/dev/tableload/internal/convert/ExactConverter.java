@@ -1,5 +1,7 @@
 package dev.tableload.internal.convert;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
@@ -166,11 +168,9 @@ final class ExactConverter extends Converter {
         if (plain == null) {
             return spelling.whyNotNumber(text);
         }
-        Double binary = spelling.binaryValue(plain);
-        boolean whole = binary != null
-                && Math.abs(binary) >= LARGE_FLOAT
-                && Math.abs(binary) <= LARGEST_ID
-                && binary == Math.rint(binary);
+        double binary = requireNonNullElse(spelling.binaryValue(plain), 0.0);
+        boolean whole =
+                Math.abs(binary) >= LARGE_FLOAT && Math.abs(binary) <= LARGEST_ID && binary == Math.rint(binary);
         return store(whole ? new BigDecimal(binary) : new BigDecimal(plain), out, row);
     }
 

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A job's loads after the ledger has been asked about each: it is fresh, goes on from an earlier run, or is loaded already. */
@@ -51,8 +52,13 @@ final class AdmittedJob implements AutoCloseable {
     static AdmittedJob of(
             PlannedJob planned, LedgerSchema ledger, UnitOfWork work, LoadListener listener, long earlierId) {
         AdmittedJob job = new AdmittedJob(ledger, work.openLedger(planned.ledgerVersion()));
-        boolean othersRun = ledger.with(session -> planned.loads().stream()
-                .map(load -> job.admit(session, load, listener, earlierId))
+        // Only now, because a snapshot from before the ledger was made could not read it.
+        List<History.View> views = work.beforeBegin(session -> planned.loads().stream()
+                .map(load -> load.plan().view(session, ledger.database().dialect()))
+                .toList());
+        boolean othersRun = ledger.with(session -> IntStream.range(0, views.size())
+                .mapToObj(
+                        place -> job.admit(session, planned.loads().get(place), views.get(place), listener, earlierId))
                 .toList()
                 .contains(true));
         if (othersRun) {
@@ -62,11 +68,11 @@ final class AdmittedJob implements AutoCloseable {
     }
 
     /** Says whether the ledger shows a load of the same table as running. */
-    private boolean admit(LedgerSession session, PlannedJob.Load load, LoadListener listener, long earlierId) {
-        History history = earlierId > 0 ? History.NONE : history(session, load.task(), load.view());
-        Admission admission = earlierId > 0
-                ? new Admission(earlierId, Map.of())
-                : admission(load.task(), load.plan(), history, load.view());
+    private boolean admit(
+            LedgerSession session, PlannedJob.Load load, History.View view, LoadListener listener, long earlierId) {
+        History history = earlierId > 0 ? History.NONE : history(session, load.task(), view);
+        Admission admission =
+                earlierId > 0 ? new Admission(earlierId, Map.of()) : admission(load.task(), load.plan(), history, view);
         // The position counts the records of exactly the files that the load began with.
         PlannedLoad left = load.plan()
                 .only(
@@ -85,7 +91,7 @@ final class AdmittedJob implements AutoCloseable {
             admission
                     .loadedBy()
                     .forEach((name, id) -> account.remarks().note(name + " is already loaded, by load " + id));
-            entries.add(new Entry(load.task(), account, load.view(), admission.resumes()));
+            entries.add(new Entry(load.task(), account, view, admission.resumes()));
         }
         return history.hasRunningLoad();
     }

@@ -4,16 +4,15 @@ import dev.tableload.internal.commit.UnitOfWork;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.engine.planning.PlannedLoad;
-import dev.tableload.internal.ledger.admission.History;
 import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.row.LoadException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A job's loads, planned, and what the database showed at that time. Nothing has been written. */
+/** A job's loads, planned. Nothing has been written. */
 record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) implements AutoCloseable {
-    record Load(Task task, PlannedLoad plan, History.View view, long startNanos) {}
+    record Load(Task task, PlannedLoad plan, long startNanos) {}
 
     static PlannedJob of(List<Task> tasks, LedgerSchema ledger, UnitOfWork work) {
         List<Plugins> opened = new ArrayList<>();
@@ -31,7 +30,7 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                         throw new LoadException("creating " + plan.table().label()
                                 + " would commit the migration; create it in an earlier one");
                     }
-                    loads.add(new Load(task, plan, plan.view(session, tables.dialect()), start));
+                    loads.add(new Load(task, plan, start));
                 }
                 KeyOrder.of(loads, load -> load.plan.table());
                 return new PlannedJob(loads, ledger.version(session), opened);

@@ -25,7 +25,7 @@ public final class Handles {
         }
     }
 
-    private final ThreadLocal<Connection> handedOver = new ThreadLocal<>();
+    private static final ThreadLocal<Connection> HANDED_OVER = new ThreadLocal<>();
     private final CompletableFuture<Jdbi> jdbi;
 
     /** JDBI takes about as long to start as the first connection does, so it starts on a thread of its own. */
@@ -34,7 +34,7 @@ public final class Handles {
     }
 
     private Jdbi start() {
-        Jdbi started = Jdbi.create(handedOver::get).setStatementBuilderFactory(unused -> new Plain());
+        Jdbi started = Jdbi.create(HANDED_OVER::get).setStatementBuilderFactory(unused -> new Plain());
         started.getConfig(SqlStatements.class)
                 .setTemplateEngine(TemplateEngine.NOP)
                 .setUnusedBindingAllowed(true)
@@ -46,11 +46,11 @@ public final class Handles {
 
     /** The handle holds nothing but the connection. It is never closed, which would end a transaction that may not be ours. */
     Handle on(Connection connection) {
-        handedOver.set(connection);
+        HANDED_OVER.set(connection);
         try {
             return jdbi.join().open();
         } finally {
-            handedOver.remove();
+            HANDED_OVER.remove();
         }
     }
 }

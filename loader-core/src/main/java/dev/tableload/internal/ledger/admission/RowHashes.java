@@ -98,7 +98,7 @@ final class RowHashes {
     }
 
     private static long bytes(byte[] array, int from, int to) {
-        long hash = to - from;
+        long hash = (long) to - from;
         int at = from;
         for (; at + 8 <= to; at += 8) {
             hash = mix(hash ^ (long) LONGS.get(array, at));

@@ -8,12 +8,14 @@ import dev.tableload.report.Counts;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.report.LoadReport;
+import dev.tableload.report.RejectQuery;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -254,5 +256,38 @@ class ModesContractTest extends Contract {
                 .extracting(LoadRecord::error)
                 .asString()
                 .contains("killed");
+    }
+
+    @Test
+    void aMessageNamesItsOptionsForJavaAndJobFilesToo() {
+        sql("CREATE TABLE u (id int, n int)");
+        assertThatThrownBy(() -> load(csv("u", "id,n\n1,x\n").maxRejects(0)))
+                .isInstanceOfSatisfying(LoadException.class, e -> {
+                    assertThat(e.finding()).contains("--max-rejects").doesNotContain("maxRejects");
+                    assertThat(e.getMessage())
+                            .isEqualTo(e.finding()
+                                    + "\nIn a job file and in Java, --max-rejects is maxRejects and maxRejects().");
+                });
+    }
+
+    @Test
+    void aResumedLoadFindsItsFileAtAnotherPath() {
+        sql("CREATE TABLE u (id int, n int)");
+        String text = "id,n\n1,x\n2,2\n3,y\n4,z\n5,5\n";
+        assertThatThrownBy(() -> loader.load(
+                        LoadSpec.from(file("a.csv", text))
+                                .into("u")
+                                .resumable(true)
+                                .batchRows(2)
+                                .build(),
+                        reject -> {
+                            throw new IllegalStateException("stop");
+                        }))
+                .hasMessageContaining("The first 2 records are committed");
+        load(LoadSpec.from(file("b.csv", text)).into("u").resumable(true).batchRows(2));
+        loader.ledger().fix(RejectQuery.open(), Map.of("n", "0"));
+        loader.replay(RejectQuery.all());
+        assertThat(table("u")).containsExactly("1|0", "2|2", "3|0", "4|0", "5|5");
+        assertRefused(csv("u", "id,n\n5,5\n2,2\n"), "mostly the same rows");
     }
 }

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -175,10 +174,11 @@ class PostgresSettingsTest extends OnDatabase {
     }
 
     @Test
+    @SuppressWarnings("ThreeLetterTimeZoneID") // Such a name is the point.
     void aZoneThatTheServerLacksDoesNotMatter() {
         sql("CREATE TABLE t (id int, at timestamptz)");
         TimeZone own = TimeZone.getDefault();
-        TimeZone.setDefault(new SimpleTimeZone(19_800_000, "IST"));
+        TimeZone.setDefault(TimeZone.getTimeZone("IST"));
         try (Loader indian = Loader.connect(db.url(), Map.of())) {
             indian.load(csv("t", "id,at\n1,2024-01-31 10:00\n")
                     .zone(ZoneId.of("SystemV/AST4"))

@@ -2,23 +2,29 @@ package dev.tableload;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.LoadFailedException;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.WriteMethod;
+import dev.tableload.testing.Relay;
 import dev.tableload.testing.Vendor;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -42,12 +48,94 @@ class RowByRowContractTest extends Contract {
         }
     }
 
+    /** The oracle tries all the rows again for as long as any more of them land. */
+    @Test
+    void rowsThatReferToEachOtherEqualInsertingUntilNoMoreFit() throws SQLException {
+        for (int seed = 0; seed < Integer.getInteger("seeds", 4); seed++) {
+            Random random = new Random(seed);
+            // A parent has a lower id, so there is no circle; some have none that is in the file.
+            List<List<Object>> rows = new ArrayList<>(IntStream.range(0, 150)
+                    .filter(id -> id % 41 != 40)
+                    .mapToObj(id -> Arrays.<Object>asList(
+                            id, random.nextInt(25), null, null, id < 30 ? null : random.nextInt(id)))
+                    .toList());
+            Collections.shuffle(rows, random);
+            for (String table : List.of("ours" + seed, "theirs" + seed)) {
+                sql(
+                        "CREATE TABLE %s (id int PRIMARY KEY, a int CHECK (a <> 3), b int, word varchar(9), parent int, FOREIGN KEY (parent) REFERENCES %1$s (id))"
+                                .formatted(table));
+            }
+            List<String> first = oneAtATime("theirs" + seed, rows, Mode.SKIP);
+            List<String> last = first;
+            for (List<String> before = List.of();
+                    !last.equals(before);
+                    last = oneAtATime("theirs" + seed, rows, Mode.SKIP)) {
+                before = last;
+            }
+            List<String> found = new ArrayList<>();
+            loader.load(
+                    csv("ours" + seed, text(rows))
+                            .batchRows(seed % 2 == 0 ? 7 : 5000)
+                            .resumable(seed % 4 == 2)
+                            .build(),
+                    reject -> found.add(reject.line() + " "));
+            assertThat(table("ours" + seed)).containsExactlyInAnyOrderElementsOf(table("theirs" + seed));
+            assertThat(found)
+                    .isEqualTo(last.stream()
+                            .map(failure -> failure.replaceAll("\\D+$", " "))
+                            .toList());
+            assertThat(last)
+                    .as("rows had to wait, and some in vain")
+                    .hasSizeLessThan(first.size())
+                    .anyMatch(failure -> failure.endsWith("foreign_key"));
+        }
+    }
+
+    /** Here the oracle is a loop in the server, since it takes this many rows for the load to read some of them again. */
+    @Test
+    void manyRowsWithLateFaultsEqualInsertingEachRow() throws IOException {
+        assumeTrue(vendor == Vendor.POSTGRESQL);
+        sql(
+                "CREATE TABLE ours (id int PRIMARY KEY, a int CHECK (a <> 3)); CREATE TABLE theirs (LIKE ours INCLUDING ALL); CREATE TABLE given (line serial, id int, a int)");
+        Random random = new Random(1);
+        String text = lines(
+                "id,a",
+                150_000,
+                i -> i > 120_000 && random.nextInt(50) == 0
+                        ? random.nextInt(160_000) + "," + random.nextInt(5)
+                        : i + ",0");
+        load(csv("given", text));
+        db.run(
+                "DO $$ DECLARE r record; BEGIN FOR r IN SELECT * FROM given ORDER BY line LOOP BEGIN INSERT INTO theirs VALUES (r.id, r.a); EXCEPTION WHEN integrity_constraint_violation THEN END; END LOOP; END $$");
+        Shares shares = new Shares();
+        long rejected;
+        try (Relay relay = relay(Duration.ofMillis(20));
+                Loader far = through(relay)) {
+            rejected = far.load(csv("ours", text).build(), shares).counts().rejected();
+        }
+        assertThat(db.rows("(TABLE ours EXCEPT TABLE theirs) UNION ALL (TABLE theirs EXCEPT TABLE ours)"))
+                .isEmpty();
+        assertThat(shares.wentBack()).as("it rewound").isTrue();
+        assertThat(Long.parseLong(db.value("SELECT count(DISTINCT xmin::text) FROM ours")))
+                .as("it screened: bisection takes a savepoint for each reject")
+                .isLessThan(rejected / 10);
+    }
+
+    private static String text(List<List<Object>> rows) {
+        return lines(
+                String.join(",", COLUMNS),
+                rows.size(),
+                i -> rows.get(i - 1).stream()
+                        .map(value -> Objects.toString(value, ""))
+                        .collect(joining(",")));
+    }
+
     private void compare(int seed, Mode mode) throws SQLException {
         Random random = new Random(seed * 7919L);
         List<String> definition = definition(random, mode);
         String ours = "ours" + seed;
         String theirs = "theirs" + seed;
-        int range = List.of(12, 60, 400).get(random.nextInt(3));
+        int range = seed % 20 == 19 ? 3000 : List.of(12, 60, 400).get(random.nextInt(3));
         List<List<Object>> before = rows(random, random.nextBoolean() ? 0 : Math.min(range, 300), range);
         for (String table : List.of(ours, theirs)) {
             db.run(definition.stream()
@@ -57,14 +145,7 @@ class RowByRowContractTest extends Contract {
         }
         List<List<Object>> rows = rows(random, 20 + random.nextInt(range), range);
         List<String> expected = oneAtATime(theirs, rows, mode);
-        LoadSpec.Builder spec = csv(
-                        ours,
-                        lines(
-                                String.join(",", COLUMNS),
-                                rows.size(),
-                                i -> rows.get(i - 1).stream()
-                                        .map(value -> Objects.toString(value, ""))
-                                        .collect(joining(","))))
+        LoadSpec.Builder spec = csv(ours, text(rows))
                 .mode(mode)
                 .method(random.nextInt(4) == 0 ? WriteMethod.INSERT : WriteMethod.COPY)
                 .batchRows(List.of(1, 7, 40, 5000, 5000).get(random.nextInt(5)));

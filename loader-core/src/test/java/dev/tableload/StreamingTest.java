@@ -24,6 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StreamingTest extends OnDatabase {
     private static final int ROWS = 150_000;
 
+    private final Shares shares = new Shares();
+
     @Override
     Vendor vendor() {
         return Vendor.POSTGRESQL;
@@ -33,7 +35,7 @@ class StreamingTest extends OnDatabase {
         load(LoadSpec.from(file("other.csv", "id\n1\n")).create(true));
         try (Relay relay = relay(Duration.ofMillis(20));
                 Loader far = through(relay)) {
-            return far.load(spec.build());
+            return far.load(spec.build(), shares);
         }
     }
 
@@ -63,6 +65,8 @@ class StreamingTest extends OnDatabase {
                 .isEqualTo(ROWS - 2 + "|" + (ROWS * (ROWS + 1L) / 2 - 9 - 90_001));
         assertThat(db.rows("SELECT right(source, 5), line, code FROM tableload.rejects ORDER BY id"))
                 .containsExactly("0.txt|10|invalid", "1.txt|40002|duplicate");
+        // A resumable load may happen to commit just before the duplicate.
+        assertThat(shares.wentBack() || resumable).as("it rewound").isTrue();
     }
 
     @Test
@@ -71,6 +75,7 @@ class StreamingTest extends OnDatabase {
         AtomicInteger seen = new AtomicInteger();
         loadFromAfar(parts().check(row -> seen.incrementAndGet() > 0));
         assertThat(seen).hasValue(ROWS - 1);
+        assertThat(shares.wentBack()).isFalse();
     }
 
     @Test

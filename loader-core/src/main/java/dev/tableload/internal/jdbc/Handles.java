@@ -37,6 +37,7 @@ public final class Handles {
         Jdbi started = Jdbi.create(HANDED_OVER::get).setStatementBuilderFactory(unused -> new Plain());
         started.getConfig(SqlStatements.class)
                 .setTemplateEngine(TemplateEngine.NOP)
+                .setSqlParser(new NamedParameters())
                 .setUnusedBindingAllowed(true)
                 .setAttachAllStatementsForCleanup(false);
         // By default, JDBI puts the statement and its values into exception messages.

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.ParsedParameters;
 import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -43,6 +44,9 @@ public final class Session implements AutoCloseable {
             return "?";
         }
     }
+
+    /** A row's first column. Asking JDBI for a mapper by type would first start all of its mappers. */
+    public static final RowMapper<String> TEXT = (row, context) -> row.getString(1);
 
     private final Connection connection;
     private final Handle handle;

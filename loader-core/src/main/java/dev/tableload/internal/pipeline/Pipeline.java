@@ -83,7 +83,7 @@ public final class Pipeline implements AutoCloseable {
                 produce(true);
             }
             Ticket ticket = take();
-            progress = ticket.progress;
+            progress = Math.max(progress, ticket.progress);
             Batch batch;
             try {
                 batch = ticket.result.join().orElse(null);

@@ -192,7 +192,7 @@ public abstract class TextReader implements RecordReader {
 
     @Override
     public final double progress() {
-        return atEnd && position < limit ? text.progress() * offset(position) / offset(limit) : text.progress();
+        return position < limit ? text.progress() * offset(position) / offset(limit) : text.progress();
     }
 
     @Override

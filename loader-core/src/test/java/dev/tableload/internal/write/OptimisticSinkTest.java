@@ -131,6 +131,7 @@ class OptimisticSinkTest {
     private long settled;
     private long unconfirmed;
     private boolean heldRowsBack;
+    private boolean spoilsWhatIsLetGo;
 
     private static long id(Batch batch, int row) {
         return batch.vectors[0].values[row];
@@ -188,6 +189,9 @@ class OptimisticSinkTest {
                     .forEach(row -> rejected.add(id(rows.batch(), row)));
         }
         unconfirmed += accepted.unconfirmed().stream().mapToLong(RowRange::to).sum();
+        if (spoilsWhatIsLetGo && bad.isEmpty() && unconfirmed > 0) {
+            bad = Set.of(id(accepted.unconfirmed().get(0).batch(), 0));
+        }
         return true;
     }
 
@@ -217,8 +221,8 @@ class OptimisticSinkTest {
 
     @Test
     void aFailureAfterBatchesWereLetGoRewindsToWhatIsSettled() throws IOException {
-        bad = Set.of(299_999L);
-        assertThat(write("", 300_000, i -> i + ",", 2000, true)).isFalse();
+        spoilsWhatIsLetGo = true;
+        assertThat(write("", 600_000, i -> i + ",", 2000, true)).isFalse();
         assertThat(unconfirmed).isPositive();
         assertThat((long) stored.size()).isEqualTo(settled);
     }

@@ -86,7 +86,7 @@ class InstallIT extends Processes {
         for (int i = 0; i < 2000; i++) {
             Files.writeString(
                     folder.resolve(i + ".csv"),
-                    "id,v\nx" + i + ",a\n" + ("1," + "a".repeat(99) + "\n").repeat(i % 50 == 0 ? 30_000 : 1));
+                    "id,v\nx" + i + ",a\n" + (i + "," + "a".repeat(99) + "\n").repeat(i % 50 == 0 ? 30_000 : 1));
         }
         assertThat(tableload("load", "*.csv", "--table", "t").output()).contains("1,201,960 loaded", "2,000 rejected");
     }

@@ -104,4 +104,11 @@ class H2Test extends OnDatabase {
             assertThat(file.value(delay)).isEqualTo("700");
         }
     }
+
+    @Test
+    void aNumberWithMoreDigitsThanH2TakesIsRejectedBeforeItIsWrittenOut() {
+        sql("CREATE TABLE t (v decfloat)");
+        load(csv("t", "v\n1\n1e131071\n"));
+        assertThat(firstReject().problem().message()).contains("100,000 digits");
+    }
 }

@@ -231,7 +231,9 @@ class ModesContractTest extends Contract {
         assertThat(report.examples()).extracting(Reject::line).containsExactly(2L, 4L);
         load(csv("made", FILE).create(true).dryRun(true));
         assertThat(table("t")).containsExactly("1|old", "9|other");
-        assertThat(db.rows("SELECT 1 FROM information_schema.tables WHERE lower(table_name) IN ('made', 'rejects')"))
+        assertThat(
+                        db.rows(
+                                "SELECT 1 FROM information_schema.tables WHERE lower(table_name) IN ('made', 'rejects') AND table_schema <> 'books'"))
                 .isEmpty();
     }
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.RejectQuery;
+import dev.tableload.row.Reject;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
@@ -22,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No row lands twice, none is lost, and none gets another's id. */
 class TwiceContractTest extends Contract {
@@ -214,5 +217,101 @@ class TwiceContractTest extends Contract {
                 .key(List.of("a", "b")));
         assertThat(report.updated()).isEqualTo(3);
         assertThat(db.rows("SELECT v FROM t ORDER BY v")).containsExactly("last", "new", "new");
+    }
+
+    @Test
+    void whatAJobAppendsToATableThatItReplacesIsLoadedEachTime() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        Job job = Job.of(
+                LoadSpec.from(file("a.csv", rows(1, 2)))
+                        .into("t")
+                        .mode(Mode.REPLACE)
+                        .build(),
+                LoadSpec.from(file("b.csv", rows(3, 4))).into("t").build());
+        loader.run(job);
+        loader.run(job);
+        assertThat(count("t")).isEqualTo(4);
+        assertRefused(csv("t", rows(2, 2)), "--again");
+    }
+
+    @Test
+    void onlyARealFixCarriesOverAndOnlyToItsOwnRecord() {
+        sql(
+                "CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE t (id int PRIMARY KEY, n int, FOREIGN KEY (id) REFERENCES p (id)); INSERT INTO p VALUES (1), (3), (4)");
+        Supplier<LoadSpec.Builder> spec = () -> LoadSpec.from(file(
+                        "t.json",
+                        "[{\"id\":1,\"n\":1},{\"id\":2,\"n\":2},{\"id\":3,\"n\":\"x\"},{\"id\":4,\"n\":\"y\"}]"))
+                .mode(Mode.SKIP);
+        load(spec.get());
+        loader.ledger().fix(RejectQuery.open().withValue("y"), Map.of("n", "4"));
+        sql("INSERT INTO p VALUES (2)");
+        assertRefused(spec.get().maxRejects(1), "--max-rejects");
+        assertRefused(spec.get().maxRejects(1), "--max-rejects");
+        assertThat(loader.ledger().rejects(RejectQuery.open())).hasSize(3 + 2);
+        assertThat(load(spec.get()).notes())
+                .containsExactly("superseded 3 open rejects of load 1; 1 fix carried over, to be replayed");
+        loader.replay(RejectQuery.all());
+        assertThat(table("t")).containsExactly("1|1", "2|2", "4|4");
+        assertThat(loader.ledger().rejects(RejectQuery.open()))
+                .singleElement()
+                .extracting(reject -> reject.fields().get("id"))
+                .isEqualTo("3");
+    }
+
+    @Test
+    void aRowThatIsFilteredOutNeitherCountsAsLoadedNorLosesItsReject() {
+        sql("CREATE TABLE t (a int, b varchar(9)); CREATE TABLE k (a int PRIMARY KEY, b varchar(9) CHECK (b <> 'w2'))");
+        load(csv("t", rows(1, 3)).filter("a = 1"));
+        load(csv("t", rows(2, 3)));
+        assertThat(count("t")).isEqualTo(3);
+        load(csv("k", rows(1, 3)).mode(Mode.SKIP).filter("a < 3"));
+        load(csv("k", rows(1, 3)).mode(Mode.SKIP).filter("a = 3"));
+        assertThat(loader.ledger().rejects(RejectQuery.open().withKind(Reject.Kind.REJECTED)))
+                .hasSize(1);
+    }
+
+    @Test
+    void theRowsOfAnUnfinishedLoadAreGuardedToo() {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        Path file = file("a.csv", rows(1, 20) + "x,y\n" + rows(21, 90_000).substring(4));
+        assertThatThrownBy(() -> loader.load(
+                        LoadSpec.from(file)
+                                .into("t")
+                                .resumable(true)
+                                .batchRows(10)
+                                .build(),
+                        reject -> {
+                            throw new IllegalStateException("stop");
+                        }))
+                .hasMessageContaining("The first 30 records are committed");
+        assertRefused(csv("t", lines("a,b", 90_000, i -> (90_001 - i) + ",w" + (90_001 - i))), "mostly the same rows");
+        assertThatThrownBy(() -> loader.replay(RejectQuery.all())).hasMessageContaining("did not finish");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReplayAndAFileOfCorrectionsDoNotBothLand(boolean replayFirst) {
+        sql("CREATE TABLE t (a int, b varchar(9))");
+        load(csv("t", "a,b\n1,a\nx,b\nx,c\n"));
+        loader.ledger().fix(RejectQuery.open(), Map.of("a", "2"));
+        Runnable replay = () -> loader.replay(RejectQuery.all());
+        Runnable corrections = () -> load(csv("t", "a,b\n2,b\n2,c\n"));
+        (replayFirst ? replay : corrections).run();
+        assertThatThrownBy((replayFirst ? corrections : replay)::run)
+                .hasMessageContainingAll("mostly the same rows", "--again");
+        assertThat(count("t")).isEqualTo(3);
+    }
+
+    @Test
+    void aLaterFileOfTheLoadGetsNoRejectedIdEither() {
+        sql("CREATE TABLE t (id AUTO PRIMARY KEY, n int)");
+        List<Source> files = List.of(Source.of(file("a.csv", "id,n\n1,1\n2,x\n")), Source.of(file("b.csv", "n\n3\n")));
+        if (vendor == Vendor.POSTGRESQL) {
+            load(LoadSpec.from(files).into("t"));
+        } else {
+            assertRefused(LoadSpec.from(files).into("t"), "b.csv leaves id to the database", "a command of its own");
+            files.forEach(file -> load(LoadSpec.from(List.of(file)).into("t")));
+        }
+        assertThat(table("t")).containsExactly("1|1", "3|3");
     }
 }

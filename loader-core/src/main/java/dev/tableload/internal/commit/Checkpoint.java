@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param after how many records were committed before
  * @param spec the settings, with what has been found out about the sources
  * @param rejects the records that were set aside since the last commit
- * @param identity only at the end, and only for sources that can be known again
+ * @param identity null where there is nothing new to say about the sources
  */
 public record Checkpoint(
         long loadId,
@@ -67,7 +67,12 @@ public record Checkpoint(
         if (ledger.loads().save(id, after, LoadRecord.Status.FAILED, progress, spec, error)
                 && after == 0
                 && keeper.replayOf() == null) {
-            ledger.session().attempt(() -> keeper.store(ledger, id, table.label(), rejects.rejects()));
+            ledger.session().attempt(() -> {
+                keeper.store(ledger, id, table.label(), rejects.rejects());
+                if (rejects.end() > 0) {
+                    ledger.loads().dismissFailedTries(id);
+                }
+            });
         }
         return id;
     }

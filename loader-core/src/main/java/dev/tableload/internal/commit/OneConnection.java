@@ -14,6 +14,8 @@ import dev.tableload.internal.write.TableSink;
 import dev.tableload.row.LoadException;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.JdbiException;
@@ -26,6 +28,9 @@ abstract class OneConnection implements UnitOfWork {
     private final Supplier<Session> sessions;
     private final ZoneId zone;
     private @Nullable Transaction transaction;
+
+    /** The ids that sequences have yet to be moved past. */
+    private final Set<SeenIds> unmoved = new HashSet<>();
 
     OneConnection(LedgerSchema ledger, Supplier<Session> sessions, ZoneId zone) {
         this.ledger = ledger;
@@ -88,6 +93,7 @@ abstract class OneConnection implements UnitOfWork {
 
     @Override
     public TableSink open(SinkPlan plan, Remarks remarks) {
+        unmoved.forEach(ids -> ids.requireNoClash(session(), dialect, plan.source()));
         return plan.open(session(), dialect);
     }
 
@@ -103,7 +109,9 @@ abstract class OneConnection implements UnitOfWork {
 
     @Override
     public void sinkEnded(SeenIds ids, Remarks remarks) {
-        if (!movingSequencesCommits()) {
+        if (movingSequencesCommits()) {
+            unmoved.add(ids);
+        } else {
             ids.moveSequences(session(), dialect, remarks);
         }
     }

@@ -13,9 +13,11 @@ import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.Target;
 import dev.tableload.internal.write.RowRange;
+import dev.tableload.row.LoadException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -93,6 +95,32 @@ public final class SeenIds {
         other.setAside.forEach((column, ids) -> ids.values().forEach(id -> addSetAside(column, id)));
     }
 
+    /** Where sequences move only after the commit: refuses a source whose rows the database would give some of these ids. */
+    void requireNoClash(Session session, Dialect dialect, PlannedSource next) {
+        if (table == null || !table.name().equals(next.target().table().name())) {
+            return;
+        }
+        for (Column column : columns()) {
+            long largest = setAside.getOrDefault(column, new TreeMap<>()).values().stream()
+                    .reduce(loaded.getOrDefault(column, Long.MIN_VALUE), Math::max);
+            if (next.plan.readSlots().stream().noneMatch(slot -> slot.name().equals(column.name()))
+                    && dialect.sequences()
+                            .counter(session, table, column)
+                            .filter(counter -> counter.rising() && counter.next() <= largest)
+                            .isPresent()) {
+                throw new LoadException(
+                        next.name() + " leaves " + column.name()
+                                + " to the database, which could repeat ids of the files before it, since it can move its sequence only after a commit; load it with a command of its own");
+            }
+        }
+    }
+
+    private List<Column> columns() {
+        return Stream.concat(loaded.keySet().stream(), setAside.keySet().stream())
+                .distinct()
+                .toList();
+    }
+
     /** Moves the sequences past the ids, and forgets those. Where DDL commits, so does this. */
     void moveSequences(Session session, Dialect dialect, Remarks remarks) {
         settle(
@@ -118,9 +146,7 @@ public final class SeenIds {
 
     private void settle(
             Session session, Dialect dialect, Remarks remarks, BiPredicate<Column, Long> move, String reason) {
-        for (Column column : Stream.concat(loaded.keySet().stream(), setAside.keySet().stream())
-                .distinct()
-                .toList()) {
+        for (Column column : columns()) {
             String unmoved =
                     "the sequence of " + requireNonNull(table).label() + "." + column.name() + " was not moved past ";
             long largest = loaded.getOrDefault(column, Long.MIN_VALUE);

@@ -45,6 +45,19 @@ public interface ValueLimit extends StoredForm {
         }
     }
 
+    /** Numbers with at most so many digits before the point. The database would first write them all out, which is slow. */
+    record WholeDigits(int most) implements ValueLimit {
+        @Override
+        public @Nullable Flaw check(Object value) {
+            return value instanceof BigDecimal number && number.precision() - number.scale() > most
+                    ? new Flaw(
+                            Code.OUT_OF_RANGE,
+                            "is too large",
+                            "the database takes numbers of up to " + Values.count(most, "digit"))
+                    : null;
+        }
+    }
+
     /** Bytes of one length; the database would pad shorter ones with zeros. */
     record FixedLength(int length) implements ValueLimit {
         @Override

@@ -1,5 +1,7 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.commit.UnitOfWork;
 import dev.tableload.internal.engine.planning.PlannedLoad;
 import dev.tableload.internal.engine.report.Reports;
@@ -12,6 +14,7 @@ import dev.tableload.internal.ledger.store.LedgerSession;
 import dev.tableload.internal.ledger.store.NewLoad;
 import dev.tableload.internal.ledger.store.StoredSpec;
 import dev.tableload.internal.plan.PlannedSource;
+import dev.tableload.internal.table.TableName;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.report.LoadReport;
@@ -22,6 +25,7 @@ import dev.tableload.spec.Writing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,11 +41,14 @@ final class AdmittedJob implements AutoCloseable {
     private final int version;
     private final List<Entry> entries = new ArrayList<>();
 
-    /** For each fresh load, what the ledger showed once the locks were held. */
+    /** For each load, what the ledger showed once the locks were held. */
     private final Map<LoadAccount, History> histories = new HashMap<>();
 
     /** The reports of the loads that need not run. */
     private final List<LoadReport> idle = new ArrayList<>();
+
+    /** The tables that the job empties first. What earlier loads put there does not count. */
+    private final Set<TableName> replaced = new HashSet<>();
 
     private AdmittedJob(LedgerSchema ledger, int version) {
         this.ledger = ledger;
@@ -52,9 +59,13 @@ final class AdmittedJob implements AutoCloseable {
     static AdmittedJob of(
             PlannedJob planned, LedgerSchema ledger, UnitOfWork work, LoadListener listener, long earlierId) {
         AdmittedJob job = new AdmittedJob(ledger, work.openLedger(planned.ledgerVersion()));
+        planned.loads().stream()
+                .map(PlannedJob.Load::plan)
+                .filter(plan -> plan.writing().mode() == Mode.REPLACE)
+                .forEach(plan -> job.replaced.add(plan.table().name()));
         // Only now, because a snapshot from before the ledger was made could not read it.
         List<History.View> views = work.beforeBegin(session -> planned.loads().stream()
-                .map(load -> load.plan().view(session, ledger.database().dialect()))
+                .map(load -> job.view(session, load.plan()))
                 .toList());
         boolean othersRun = ledger.with(session -> IntStream.range(0, views.size())
                 .mapToObj(
@@ -96,8 +107,15 @@ final class AdmittedJob implements AutoCloseable {
         return history.hasRunningLoad();
     }
 
+    private History.View view(Session session, PlannedLoad plan) {
+        History.View view = plan.view(session, ledger.database().dialect());
+        return replaced.contains(plan.table().name()) ? view.emptied() : view;
+    }
+
+    /** A replay's rows can repeat only those of files that came after its own. */
     private History history(LedgerSession session, Task task, History.View view) {
-        return task.isReplay() ? History.NONE : History.read(session, version, view);
+        History history = History.read(session, version, view);
+        return task.isReplay() ? history.filesAfter(requireNonNull(task.keeper().replayOf())) : history;
     }
 
     /** A resumable load must know its sources wholly before its first commit, and so from the start. */
@@ -108,7 +126,7 @@ final class AdmittedJob implements AutoCloseable {
                 plan.origins(beginning -> !writing.resumable() && !history.mayHave(beginning)),
                 writing.mode(),
                 StoredSpec.settingsHash(plan.spec()),
-                view.isEmpty() || writing.mode() == Mode.REPLACE,
+                view.isEmpty(),
                 view.viewpoint(),
                 task.keeper().replayOf());
     }
@@ -173,7 +191,7 @@ final class AdmittedJob implements AutoCloseable {
         for (Entry entry : List.copyOf(entries)) {
             LoadAccount account = entry.account;
             if (entry.resumes == 0) {
-                History.View view = account.plan().view(session, now.dialect());
+                History.View view = view(session, account.plan());
                 History history = history(now, entry.task, view);
                 if (!admission(entry.task, account.plan(), history, view).equals(Admission.FRESH)) {
                     return false;
@@ -181,6 +199,10 @@ final class AdmittedJob implements AutoCloseable {
                 histories.put(account, new History(history.standing(view)));
             } else {
                 account.resumeFrom(now.loads().progress(entry.resumes));
+                histories.put(
+                        account,
+                        new History(history(now, entry.task, entry.view).standing(entry.view))
+                                .filesAfter(entry.resumes));
                 if (now.loads().find(entry.resumes).orElseThrow().status() == LoadRecord.Status.SUCCEEDED) {
                     entries.remove(entry);
                     idle.add(account.report(LoadReport.Outcome.SUCCEEDED, account.id(), account.committed()));

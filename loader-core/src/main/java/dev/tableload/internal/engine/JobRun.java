@@ -71,8 +71,6 @@ final class JobRun {
         repeats.verdict().ifPresent(ending::refuse);
         return ending.finished(
                 tables.loads(),
-                work.finish(tables.loads().stream()
-                        .map(load -> load.last(repeats.of(load)))
-                        .toList()));
+                work.finish(tables.loads().stream().map(LoadAccount::last).toList()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.commit.Checkpoint;
 import dev.tableload.internal.commit.Remarks;
@@ -29,6 +31,7 @@ final class LoadAccount implements AutoCloseable {
     private long id;
     private Progress committed = Progress.NONE;
     private Tally tally;
+    private @Nullable RepeatGuard guard;
 
     /** While set, the listener hears of a record only once that is sure not to be read again. */
     private boolean holdsBackNews;
@@ -97,6 +100,11 @@ final class LoadAccount implements AutoCloseable {
         }
     }
 
+    /** From now on its checkpoints have this guard's samples. */
+    void guardedBy(RepeatGuard own) {
+        guard = own;
+    }
+
     void holdBackNews() {
         holdsBackNews = true;
     }
@@ -137,16 +145,17 @@ final class LoadAccount implements AutoCloseable {
     /** Its state for a commit in the middle. */
     Checkpoint part() {
         tally.check();
-        return checkpoint(tally.progress(), null);
+        return checkpoint(tally.progress(), requireNonNull(guard).hasSamples() ? identity() : null);
     }
 
     /** Its state for the last commit. */
-    Checkpoint last(RepeatGuard guard) {
-        return checkpoint(
-                tally.progress(),
-                id == 0 || isReplay()
-                        ? null
-                        : new Checkpoint.Identity(plan.origins(beginning -> false), guard.samples()));
+    Checkpoint last() {
+        return checkpoint(tally.progress(), id == 0 ? null : identity());
+    }
+
+    private Checkpoint.Identity identity() {
+        return new Checkpoint.Identity(
+                plan.origins(beginning -> false), requireNonNull(guard).samples());
     }
 
     /** Its state after a rollback. */

@@ -76,7 +76,7 @@ public final class Preview {
                                 || (limit != null
                                         && Limits.wouldExceed(
                                                 limit, load.tally().counts(), () -> rejected)));
-                new TableRun(load, new ToConsumer(sink), (source, batch) -> {}, null).copy();
+                new TableRun(load, new ToConsumer(sink), (source, batch) -> () -> {}, null).copy();
                 Limits.checkRejects(limit, load.tally().counts(), null);
                 return load.report(LoadReport.Outcome.SUCCEEDED, 0, load.tally().progress());
             }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A job's guards against rows that land twice, one for each load. */
 final class Repeats {
@@ -26,9 +27,8 @@ final class Repeats {
             guards.put(
                     load,
                     new RepeatGuard(
-                            load.isReplay() ? List.of() : load.plan().sources(),
-                            ledger,
-                            addsToOthers ? admitted.historyOf(load) : History.NONE));
+                            load.plan().sources(), ledger, addsToOthers ? admitted.historyOf(load) : History.NONE));
+            load.guardedBy(of(load));
         }
     }
 
@@ -43,29 +43,37 @@ final class Repeats {
                 guard.readAhead();
             }
         });
-        return verdict();
+        return verdict(load -> true);
+    }
+
+    /** Judges the loads that have committed nothing yet. */
+    Optional<LoadException> verdict() {
+        return verdict(load -> load.committed().committed() == 0);
     }
 
     /** Two loads of a job may take different rows from one file, so only those with the same steps are compared. */
-    Optional<LoadException> verdict() {
+    private Optional<LoadException> verdict(Predicate<LoadAccount> judged) {
         List<LoadAccount> before = new ArrayList<>();
         for (LoadAccount load : guards.keySet()) {
             PlannedLoad plan = load.plan();
-            Optional<LoadException> refusal = plan.writing().again()
-                            || load.committed().committed() > 0
+            Optional<LoadException> refusal = plan.writing().again() || !judged.test(load)
                     ? Optional.empty()
-                    : of(load).verdict(
-                                    plan.table().label(),
-                                    before.stream()
-                                            .filter(other -> other.table()
-                                                            .name()
-                                                            .equals(plan.table().name())
-                                                    && other.plan()
-                                                            .spec()
-                                                            .steps()
-                                                            .equals(plan.spec().steps()))
-                                            .map(this::of)
-                                            .toList());
+                    : load.isReplay()
+                            ? of(load).verdictOnReplay()
+                            : of(load).verdict(
+                                            plan.table().label(),
+                                            before.stream()
+                                                    .filter(other -> other.table()
+                                                                    .name()
+                                                                    .equals(plan.table()
+                                                                            .name())
+                                                            && other.plan()
+                                                                    .spec()
+                                                                    .steps()
+                                                                    .equals(plan.spec()
+                                                                            .steps()))
+                                                    .map(this::of)
+                                                    .toList());
             if (refusal.isPresent()) {
                 return refusal;
             }

@@ -17,7 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one load's records, a batch at a time, from its sources into a {@link Destination}, and accounts for them. */
@@ -31,7 +31,7 @@ final class TableRun {
 
     private final LoadAccount load;
     private final Destination destination;
-    private final BiConsumer<PlannedSource, Batch> converted;
+    private final BiFunction<PlannedSource, Batch, Runnable> converted;
     private final @Nullable DroppedIndexes dropped;
 
     /** The batches that the sink still has. */
@@ -46,11 +46,11 @@ final class TableRun {
     /** How many of the records to come were settled before this pass. */
     private long skip;
 
-    /** {@code converted} sees each batch before its steps, on any thread. */
+    /** {@code converted} sees each batch before its steps, on any thread, and gives what is to run after them. */
     TableRun(
             LoadAccount load,
             Destination destination,
-            BiConsumer<PlannedSource, Batch> converted,
+            BiFunction<PlannedSource, Batch, Runnable> converted,
             @Nullable DroppedIndexes dropped) {
         this.load = load;
         this.destination = destination;
@@ -104,7 +104,7 @@ final class TableRun {
         PlannedSource source = load.plan().sources().get(place);
         try (Pipeline batches = new Pipeline(
                 source,
-                batch -> converted.accept(source, batch),
+                batch -> converted.apply(source, batch),
                 sink::prepare,
                 () -> (sink.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
                 skip)) {

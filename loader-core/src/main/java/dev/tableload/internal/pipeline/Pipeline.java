@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public final class Pipeline implements AutoCloseable {
     private final SpareBatches spares = new SpareBatches();
     private final PlannedSource source;
     private final SourcePlan plan;
-    private final Consumer<Batch> converted;
+    private final Function<Batch, Runnable> converted;
     private final Consumer<Batch> prepare;
     private final IntSupplier batchBytes;
     private final RecordReader reader;
@@ -57,12 +58,12 @@ public final class Pipeline implements AutoCloseable {
     private volatile boolean ended;
 
     /**
-     * The workers call {@code converted} before a batch's steps, and {@code prepare} after them. The first {@code resumeAt}
+     * The workers call {@code converted} before a batch's steps, and what it gives and {@code prepare} after them. The first {@code resumeAt}
      * records are not given; they only pass through the stateful stages again.
      */
     public Pipeline(
             PlannedSource source,
-            Consumer<Batch> converted,
+            Function<Batch, Runnable> converted,
             Consumer<Batch> prepare,
             IntSupplier batchBytes,
             long resumeAt) {
@@ -186,7 +187,7 @@ public final class Pipeline implements AutoCloseable {
         try {
             if (batch.position >= resumeAt || plan.isStateful()) {
                 source.convert(batch);
-                converted.accept(batch);
+                Runnable afterSteps = converted.apply(batch);
                 plan.run(batch, stages -> {
                     if (!earlier.join()) {
                         throw new LoadException("an earlier batch failed");
@@ -194,6 +195,7 @@ public final class Pipeline implements AutoCloseable {
                     stages.run();
                     turn.complete(true);
                 });
+                afterSteps.run();
             }
             if (batch.position >= resumeAt) {
                 prepare.accept(batch);

@@ -163,7 +163,7 @@ class OptimisticSinkTest {
                     mayRewind);
             try (TableSink sink = up.isEmpty() ? inner : new ParentsFirstSink(inner, source);
                     Pipeline batches =
-                            new Pipeline(source, batch -> {}, sink::prepare, () -> Pipeline.BATCH_BYTES, 0)) {
+                            new Pipeline(source, batch -> () -> {}, sink::prepare, () -> Pipeline.BATCH_BYTES, 0)) {
                 for (Batch batch; (batch = batches.next()) != null; ) {
                     if (!take(sink.write(batch))) {
                         return false;

@@ -27,6 +27,9 @@ public record Admission(long resumes, Map<String, Long> loadedBy) {
         Map<String, History.Earlier> byFirstRecord = new HashMap<>();
         Map<String, History.Earlier> byName = new HashMap<>();
         for (History.Earlier earlier : history.standing(view)) {
+            if (earlier.isReplay()) {
+                continue;
+            }
             byBytes.put(earlier.origin().fingerprint(), earlier);
             byFirstRecord.putIfAbsent(earlier.origin().firstRecord(), earlier);
             byName.putIfAbsent(earlier.origin().name(), earlier);
@@ -90,6 +93,6 @@ public record Admission(long resumes, Map<String, Long> loadedBy) {
                         + (sameBytes
                                 ? ". Go on with --resumable and its other files and options"
                                 : ", and " + origin.name() + " has changed since. Go on with the file as it was")
-                        + ", or give --again to load all of it anew");
+                        + ", or give --again, without --resumable, to load all of it anew");
     }
 }

@@ -36,6 +36,11 @@ public record History(List<Earlier> all) {
             String settings,
             Origin origin,
             boolean isSampled) {
+        /** Stored rejects have no fingerprint. */
+        boolean isReplay() {
+            return origin.fingerprint().isEmpty();
+        }
+
         boolean succeeded() {
             return status == LoadRecord.Status.SUCCEEDED;
         }
@@ -49,6 +54,11 @@ public record History(List<Earlier> all) {
      * @param hidesRows whether there may be more
      */
     public record View(String table, @Nullable String viewpoint, boolean showsRows, boolean hidesRows) {
+        /** The table once its rows have been deleted. */
+        public View emptied() {
+            return new View(table, viewpoint, false, false);
+        }
+
         public boolean isEmpty() {
             return !showsRows && !hidesRows;
         }
@@ -70,7 +80,7 @@ public record History(List<Earlier> all) {
                         "SELECT l.id, s.place, l.status, l.records_committed, l.rows_loaded, l.fingerprint AS whole, l.settings_hash, s.source, s.fingerprint, s.first_record_hash, "
                                 + (version < 2 ? "0" : "CASE WHEN s.row_sample IS NULL THEN 0 ELSE 1 END")
                                 + " AS sampled"
-                                + " FROM {loads} l JOIN {load_sources} s ON s.load_id = l.id WHERE l.target_table = :table AND l.replay_of IS NULL"
+                                + " FROM {loads} l JOIN {load_sources} s ON s.load_id = l.id WHERE l.target_table = :table "
                                 + visible
                                 + " AND (l.status <> 'failed' OR l.records_committed > 0) AND (l.status = 'running' OR l.id >= (SELECT COALESCE(MAX(id), 0)"
                                 + fresh
@@ -98,6 +108,13 @@ public record History(List<Earlier> all) {
         return all.stream().anyMatch(earlier -> earlier.status == LoadRecord.Status.RUNNING);
     }
 
+    /** The files that were loaded after one load began. */
+    public History filesAfter(long id) {
+        return new History(all.stream()
+                .filter(earlier -> earlier.id > id && !earlier.isReplay())
+                .toList());
+    }
+
     /** Whether a fingerprint begins so. */
     public boolean mayHave(String beginning) {
         return all.stream().anyMatch(earlier -> earlier.origin.fingerprint().startsWith(beginning));
@@ -111,8 +128,7 @@ public record History(List<Earlier> all) {
             boolean emptiedSince = view.isEmpty() && (earlier.loaded > 0 || earlier.succeeded());
             if ((earlier.succeeded() || earlier.committed > 0)
                     && !emptiedSince
-                    && !earlier.origin.fingerprint().isEmpty()
-                    && seen.add(earlier.origin.fingerprint())) {
+                    && (earlier.isReplay() ? earlier.loaded > 0 : seen.add(earlier.origin.fingerprint()))) {
                 standing.add(earlier);
             }
         }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,7 +38,7 @@ public final class RepeatGuard {
     private final class Reader {
         final PlannedSource source;
         final RowHashes hashes;
-        RowSample sample = new RowSample(new long[0]);
+        volatile RowSample sample = new RowSample(new long[0]);
 
         /** The earlier samples' rows that it has too. All its rows are looked up, so a small file shows in a huge one. */
         final BitSet met = new BitSet(0);
@@ -132,7 +133,7 @@ public final class RepeatGuard {
             try (RecordReader records = reader.source.source.open()) {
                 while (records.fill(batch.records, 2048, 1 << 18)) {
                     reader.source.convert(batch);
-                    see(reader.source, batch);
+                    see(reader.source, batch).run();
                 }
             }
         }
@@ -142,11 +143,28 @@ public final class RepeatGuard {
         return requireNonNull(readers.get(source.name()));
     }
 
-    /** Takes a converted batch, on any thread. Seeing one twice does no harm. */
-    public void see(PlannedSource source, Batch batch) {
-        if (watches(source)) {
-            reader(source).take(reader(source).hashes.of(batch));
+    /** Takes a converted batch, on any thread, and gives what must run after its steps. Seeing one twice does no harm. */
+    public Runnable see(PlannedSource source, Batch batch) {
+        if (!watches(source)) {
+            return () -> {};
         }
+        Supplier<long[]> hashes = reader(source).hashes.of(batch);
+        return () -> reader(source).take(hashes.get());
+    }
+
+    /** Whether it has met any row without a key. */
+    public boolean hasSamples() {
+        return readers.values().stream().anyMatch(reader -> reader.sample.size() > 0);
+    }
+
+    /** For a replay, which is compared only with files. */
+    public Optional<LoadException> verdictOnReplay() {
+        return readers.values().stream()
+                .flatMap(reader ->
+                        repeats(reader.known(), earlier, index.shared(reader.sample), index.count(reader.met)).stream())
+                .findFirst()
+                .map(finding -> new LoadException(
+                        "the rejects of " + finding + ", which would land twice; dismiss them, or give --again"));
     }
 
     /** The sources' samples, for the ledger. */

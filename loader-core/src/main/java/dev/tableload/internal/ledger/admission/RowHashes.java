@@ -16,6 +16,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Hashes a source's rows that have no key, by their converted values, so that spelling and the order of columns do not
@@ -56,7 +58,8 @@ final class RowHashes {
         return keys.stream().noneMatch(List::isEmpty);
     }
 
-    long[] of(Batch batch) {
+    /** Hashes a batch's rows now, before steps change them. The result gives those of the rows that are still live later. */
+    Supplier<long[]> of(Batch batch) {
         int[] rows = batch.liveRows();
         for (List<Slot> key : keys) {
             Vector[] parts = key.stream().map(slot -> slot.in(batch)).toArray(Vector[]::new);
@@ -69,7 +72,14 @@ final class RowHashes {
         for (int i = 0; i < hashes.length; i++) {
             hashes[i] = mix(hashes[i]) >>> (64 - RowSample.BITS);
         }
-        return hashes;
+        int[] hashed = rows;
+        int setAside = batch.setAside;
+        return () -> batch.setAside == setAside
+                ? hashes
+                : IntStream.range(0, hashes.length)
+                        .filter(i -> batch.isLive(hashed[i]))
+                        .mapToLong(i -> hashes[i])
+                        .toArray();
     }
 
     /** A missing value adds nothing, just as a missing column does. */

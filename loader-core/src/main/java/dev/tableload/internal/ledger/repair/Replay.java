@@ -88,7 +88,9 @@ public final class Replay implements Dataset, RejectKeeper {
         if (!failed.isEmpty() && (replays.isEmpty() || asked.ids() != null)) {
             throw new LoadException(
                     "load " + failed.get(0)
-                            + " did not succeed, so its good rows are not in the table either; mend the file and load it again, then dismiss these rejects");
+                            + (ledger.loads().progress(failed.get(0)).committed() > 0
+                                    ? " did not finish; run its command again on the same files, and then replay"
+                                    : " did not succeed, so its good rows are not in the table either; mend the file and load it again, then dismiss these rejects"));
         }
         return replays;
     }

@@ -76,10 +76,22 @@ public record Loads(LedgerSession ledger) {
                     .add();
         }
         sources.execute();
-        ledger.update("UPDATE {loads} SET fingerprint = :fingerprint WHERE id = :id")
+        ledger.update("UPDATE {loads} SET fingerprint = :fingerprint WHERE id = :id AND replay_of IS NULL")
                 .bind("fingerprint", ledger.stored(Origin.fingerprint(origins)))
                 .bind("id", id)
                 .execute();
+    }
+
+    /** Dismisses the rejects of earlier tries at a load's files that committed nothing. They only showed why those failed. */
+    public void dismissFailedTries(long id) {
+        List<Long> tries = ledger.query("""
+                SELECT o.id FROM {loads} n JOIN {loads} o ON o.target_table = n.target_table AND o.source = n.source
+                WHERE n.id = :id AND o.id < n.id AND o.status = 'failed' AND o.records_committed = 0
+                  AND COALESCE(o.viewpoint, '-') = COALESCE(n.viewpoint, '-')""")
+                .bind("id", id)
+                .map((row, context) -> row.getLong(1))
+                .list();
+        Rejects.chunks(tries).forEach(some -> ledger.rejects().dismiss(Selection.ALL.in("load_id", some)));
     }
 
     /** Takes back the record of a load that turned out to have nothing to do. */

@@ -81,7 +81,7 @@ public abstract class LoadMigration extends BaseJavaMigration {
             LoadSpec.Builder spec =
                     LoadSpec.from(List.of(Source.of(name, in))).maxRejects(0).again(true);
             settings.accept(spec);
-            loader.withLedgerSchema(ledgerSchema()).loadWithin(context.getConnection(), spec.build());
+            loader.withLedgerSchema(ledgerSchema()).loadAsMigration(context.getConnection(), spec.build());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tableload;
 
+import dev.tableload.internal.commit.Lent;
 import dev.tableload.internal.database.Database;
 import dev.tableload.internal.database.FreeSql;
 import dev.tableload.internal.database.TableFinder;
@@ -90,9 +91,26 @@ public final class Loader implements AutoCloseable {
         return new Engine(ledger).run(job, listener, null);
     }
 
-    LoadReport loadWithin(Connection connection, LoadSpec spec) {
+    /**
+     * Loads inside the connection's transaction, which it sees and never ends. A load that fails rolls back only itself. Its
+     * entry in the ledger and its rejects are committed or rolled back with that transaction.
+     */
+    public LoadReport load(Connection connection, LoadSpec spec) {
+        return run(connection, Job.of(spec)).get(0);
+    }
+
+    /** Like {@link #load(Connection, LoadSpec)}, for a job without migrations. */
+    public List<LoadReport> run(Connection connection, Job job) {
+        return run(connection, job, LoadListener.NONE);
+    }
+
+    public List<LoadReport> run(Connection connection, Job job, LoadListener listener) {
+        return new Engine(ledger).run(job, listener, new Lent(connection, false));
+    }
+
+    LoadReport loadAsMigration(Connection connection, LoadSpec spec) {
         return new Engine(ledger)
-                .run(Job.of(spec), LoadListener.NONE, connection)
+                .run(Job.of(spec), LoadListener.NONE, new Lent(connection, true))
                 .get(0);
     }
 
@@ -109,7 +127,21 @@ public final class Loader implements AutoCloseable {
      */
     public List<LoadReport> replay(
             RejectQuery query, boolean force, Consumer<LoadSpec.Builder> overrides, LoadListener listener) {
-        return new Engine(ledger).replay(query, force, overrides, listener);
+        return new Engine(ledger).replay(query, force, overrides, listener, null);
+    }
+
+    /** Like {@link #load(Connection, LoadSpec)}, for a replay. */
+    public List<LoadReport> replay(Connection connection, RejectQuery query) {
+        return replay(connection, query, false, settings -> {}, LoadListener.NONE);
+    }
+
+    public List<LoadReport> replay(
+            Connection connection,
+            RejectQuery query,
+            boolean force,
+            Consumer<LoadSpec.Builder> overrides,
+            LoadListener listener) {
+        return new Engine(ledger).replay(query, force, overrides, listener, new Lent(connection, false));
     }
 
     public Ledger ledger() {

@@ -6,6 +6,7 @@ import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.database.Database;
 import dev.tableload.internal.ddl.CreateSchema;
 import dev.tableload.internal.engine.Preview;
+import dev.tableload.internal.ledger.store.LedgerScript;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
@@ -52,5 +53,10 @@ public final class Schemas {
     /** The same for all of a schema's entities, parents first, with a semicolon between the statements. */
     public static String ddl(SchemaDef schema, String database) {
         return CreateSchema.text(Database.dialect(database), schema.entities());
+    }
+
+    /** A script that creates a new ledger in a schema, for an administrator to run. It does what {@code Ledger.init} would. */
+    public static String ledgerDdl(String database, String ledgerSchema, List<String> users) {
+        return LedgerScript.of(Database.dialect(database), ledgerSchema, users);
     }
 }

@@ -189,4 +189,17 @@ class PostgresSettingsTest extends OnDatabase {
         }
         assertThat(table("t")).containsExactly("1|2024-01-31 14:00:00+00");
     }
+
+    @Test
+    void aStatementTimeoutNamesARemedyThatWorks() {
+        sql(
+                "CREATE TABLE t (id int, n int CHECK (pg_sleep(0.4) IS NOT NULL)); ALTER DATABASE tableload_test SET statement_timeout = 1000");
+        LoadSpec spec = csv("t", "id\n1\n2\n3\n").build();
+        try (Loader limited = Loader.connect(db.url(), Map.of());
+                Loader free = Loader.connect(db.url() + "&options=-c%20statement_timeout=0", Map.of())) {
+            assertThatThrownBy(() -> limited.load(spec))
+                    .hasMessageContaining("add options=-c%20statement_timeout=0 to the URL");
+            assertThat(free.load(spec).counts().loaded()).isEqualTo(3);
+        }
+    }
 }

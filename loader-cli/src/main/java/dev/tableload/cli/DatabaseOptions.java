@@ -1,6 +1,7 @@
 package dev.tableload.cli;
 
 import dev.tableload.Loader;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadFailedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +40,17 @@ final class DatabaseOptions {
                 : fallback != null ? fallback : terminal.environment().getOrDefault("TABLELOAD_DB", "");
     }
 
+    String ledgerSchema(Terminal terminal) {
+        return ledgerSchema != null
+                ? ledgerSchema
+                : terminal.environment().getOrDefault("TABLELOAD_LEDGER_SCHEMA", "tableload");
+    }
+
+    /** The kind of database that SQL is printed for: the one that is {@code stated}, else that of the URL. */
+    String dialect(Terminal terminal, @Nullable String stated) {
+        return stated != null ? stated : url(terminal).isEmpty() ? "h2" : url(terminal);
+    }
+
     /** For a command that would have nothing to write to a database that is new. */
     <T> T reading(Terminal terminal, Function<Loader, T> work) {
         return use(terminal, false, work);
@@ -58,10 +70,7 @@ final class DatabaseOptions {
         boolean connected = false;
         try (Loader loader = Loader.connect(given.isEmpty() ? "jdbc:h2:./tableload" : given, terminal.environment())) {
             connected = true;
-            T result = work.apply(loader.withLedgerSchema(
-                    ledgerSchema != null
-                            ? ledgerSchema
-                            : terminal.environment().getOrDefault("TABLELOAD_LEDGER_SCHEMA", "tableload")));
+            T result = work.apply(loader.withLedgerSchema(ledgerSchema(terminal)));
             discard &= !writes;
             return result;
         } catch (LoadFailedException e) {

@@ -1,6 +1,11 @@
 package dev.tableload.cli;
 
 import dev.tableload.Loader;
+import dev.tableload.cli.output.Output;
+import dev.tableload.cli.output.Progress;
+import dev.tableload.cli.output.Summary;
+import dev.tableload.cli.output.SummaryJson;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadFailedException;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;

@@ -1,5 +1,9 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.Output;
+import dev.tableload.cli.output.Summary;
+import dev.tableload.cli.output.SummaryJson;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.report.Reason;
 import dev.tableload.report.RejectQuery;

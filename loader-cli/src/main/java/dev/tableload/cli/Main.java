@@ -2,6 +2,7 @@ package dev.tableload.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.row.LoadException;
 import java.sql.DriverManager;
 import java.text.NumberFormat;
@@ -164,6 +165,7 @@ public final class Main {
                 () -> new CommandLine(new SchemaCommands(terminal))
                         .addSubcommand(LoadOptions.addTo(
                                 new SchemaCommands.FromFile(terminal), LoadOptions.Use.INFER, forHelp)));
+        all.put("ledger", () -> new CommandLine(new LedgerCommands(terminal)));
         all.put("loads", () -> new CommandLine(new LoadsCommand(terminal)));
         all.put(
                 "rejects",

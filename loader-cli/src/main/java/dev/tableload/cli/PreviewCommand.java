@@ -1,6 +1,8 @@
 package dev.tableload.cli;
 
 import dev.tableload.Loader;
+import dev.tableload.cli.output.Output;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
 import dev.tableload.row.Reject;

@@ -1,5 +1,7 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.Output;
+import dev.tableload.cli.output.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,5 +1,6 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.Terminal;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,6 +2,10 @@ package dev.tableload.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.cli.output.Output;
+import dev.tableload.cli.output.OutputFile;
+import dev.tableload.cli.output.SummaryJson;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.Reason;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.row.LoadException;

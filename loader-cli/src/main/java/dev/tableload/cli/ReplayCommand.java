@@ -1,5 +1,6 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.RejectQuery;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

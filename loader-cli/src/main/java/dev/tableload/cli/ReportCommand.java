@@ -1,5 +1,7 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.OutputFile;
+import dev.tableload.cli.output.Terminal;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,7 @@
 package dev.tableload.cli;
 
 import dev.tableload.Jobs;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.spec.Job;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.Schemas;
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
@@ -44,9 +45,8 @@ final class SchemaCommands {
                     @Nullable
                     String dialect,
             @Mixin DatabaseOptions database) {
-        String url = database.url(terminal);
-        String name = dialect != null ? dialect : url.isEmpty() ? "h2" : url;
-        terminal.sayLines(Schemas.ddl(new SchemaDef(entities(file, entity)), name) + ";");
+        terminal.sayLines(
+                Schemas.ddl(new SchemaDef(entities(file, entity)), database.dialect(terminal, dialect)) + ";");
     }
 
     @Command(

@@ -2,6 +2,7 @@ package dev.tableload.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.cli.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

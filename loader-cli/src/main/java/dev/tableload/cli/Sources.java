@@ -1,5 +1,6 @@
 package dev.tableload.cli;
 
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Source;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.tableload.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.testing.Programs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

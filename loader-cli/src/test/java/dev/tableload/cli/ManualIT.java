@@ -2,6 +2,7 @@ package dev.tableload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tableload.cli.output.Terminal;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.io.IOException;

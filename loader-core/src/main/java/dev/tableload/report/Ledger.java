@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * a moment and need no closing. Reading never creates the ledger: without one, there is nothing.
  */
 public interface Ledger {
+    /** Creates or upgrades the ledger, and lets these database users work with it. On PostgreSQL each then sees only its own loads. */
+    void init(List<String> users);
     /** The latest loads, newest first; of one table, if it is given. */
     List<LoadRecord> loads(@Nullable String table, int limit);
 

@@ -3,12 +3,14 @@ package dev.tableload.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.ledger.store.LedgerSession;
 import dev.tableload.internal.ledger.store.NewLoad;
-import java.sql.Connection;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jdbi.v3.core.JdbiException;
 
 /**
  * Works behind a savepoint in a transaction that its owner commits. The ledger's entry is made there too: the owner's snapshot
@@ -17,9 +19,16 @@ import java.util.Map;
 final class CallersTransaction extends OneConnection {
     private final Map<Long, NewLoad> entered = new HashMap<>();
 
-    CallersTransaction(LedgerSchema ledger, Connection borrowed, ZoneId zone) {
-        super(ledger, () -> ledger.database().borrow(borrowed), zone);
+    private final Lent lent;
+
+    CallersTransaction(LedgerSchema ledger, Lent lent, ZoneId zone) {
+        super(ledger, () -> ledger.database().borrow(lent.connection()), zone);
+        this.lent = lent;
     }
+
+    /** That is no business of the owner's transaction, and a second connection may not be free. */
+    @Override
+    public void failAbandonedLoads() {}
 
     @Override
     public long enter(NewLoad load, String spec) {
@@ -37,8 +46,8 @@ final class CallersTransaction extends OneConnection {
     @Override
     public CommitResult finish(List<Checkpoint> loads) {
         Checkpoint.storeLast(ledger.on(session()), loads);
-        loads.forEach(
-                load -> load.ids().warnUnmoved(session(), dialect, load.remarks(), "that would commit the migration"));
+        loads.forEach(load ->
+                load.ids().warnUnmoved(session(), dialect, load.remarks(), "that would commit the transaction"));
         transaction().commit();
         return new CommitResult.Committed();
     }
@@ -48,12 +57,24 @@ final class CallersTransaction extends OneConnection {
         close();
     }
 
-    /** The owner is about to roll back, so the failure is entered anew, through another connection. */
+    /** The entry went with the savepoint, so the failure is entered anew. */
     @Override
     public long recordFailure(Checkpoint load, String error) {
         close();
         NewLoad again = requireNonNull(entered.get(load.loadId()));
-        return ledger.inTransaction(
-                session -> load.storeFailure(session, session.loads().start(again, load.spec()), error));
+        Function<LedgerSession, Long> record =
+                session -> load.storeFailure(session, session.loads().start(again, load.spec()), error);
+        if (lent.diesWithTheLoad()) {
+            return ledger.inTransaction(record);
+        }
+        try {
+            long id = record.apply(ledger.on(begin().session()));
+            transaction().commit();
+            return id;
+        } catch (JdbiException e) {
+            throw ledger.database().failure(e);
+        } finally {
+            close();
+        }
     }
 }

@@ -47,7 +47,8 @@ abstract class OneConnection implements UnitOfWork {
     @Override
     public <T> T beforeBegin(Function<Session, T> look) {
         try (Session session = sessions.get()) {
-            return look.apply(session);
+            // A query that fails outside the savepoint would spoil the caller's transaction.
+            return look.apply(session.isOwn() ? session : begin().session());
         }
     }
 

@@ -7,7 +7,6 @@ import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.ledger.store.NewLoad;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.LoadSpec;
-import java.sql.Connection;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
@@ -19,14 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 public interface UnitOfWork extends Destination, AutoCloseable {
     /** The way that some settings ask for. On a {@code borrowed} connection, the job is part of its owner's transaction. */
-    static UnitOfWork of(LedgerSchema ledger, LoadSpec spec, boolean dryRun, @Nullable Connection borrowed) {
+    static UnitOfWork of(LedgerSchema ledger, LoadSpec spec, boolean dryRun, @Nullable Lent borrowed) {
         Database database = ledger.database();
         ZoneId zone = spec.conversion().zone();
         if (borrowed != null && spec.writing().resumable()) {
-            throw new LoadException("a load inside a migration cannot be resumable");
+            throw new LoadException("a load inside a migration or the caller's transaction cannot be resumable");
         }
         if (dryRun) {
-            return new DryRun(ledger, borrowed == null ? database::open : () -> database.borrow(borrowed), zone);
+            return new DryRun(
+                    ledger, borrowed == null ? database::open : () -> database.borrow(borrowed.connection()), zone);
         }
         if (borrowed != null) {
             return new CallersTransaction(ledger, borrowed, zone);

@@ -118,7 +118,7 @@ public final class Database implements AutoCloseable {
             if (!connection.getAutoCommit() && isInOwnersTransaction(connection)) {
                 connection.close();
                 throw new LoadException(
-                        "the DataSource gave a connection with a transaction in progress, which Tableload must not commit; call it outside that transaction, or give it the pool behind the transaction-aware DataSource");
+                        "the DataSource gave a connection with a transaction in progress, which Tableload must not commit; give it the pool behind the transaction-aware DataSource, and join the transaction with load(connection, spec)");
             }
             return Session.own(handles, connection);
         } catch (SQLException e) {
@@ -150,6 +150,16 @@ public final class Database implements AutoCloseable {
     public <T> T with(Function<Session, T> work) {
         try (Session session = open()) {
             return work.apply(session);
+        } catch (JdbiException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Reads in the caller's transaction, behind a savepoint so that a failure does not spoil it. */
+    public <T> T within(Connection borrowed, Function<Session, T> work) {
+        try (Transaction transaction = new Transaction(dialect, borrow(borrowed))) {
+            transaction.begin(new Transactions.Purpose(ZoneOffset.UTC, false));
+            return work.apply(transaction.session());
         } catch (JdbiException e) {
             throw failure(e);
         }
@@ -190,7 +200,10 @@ public final class Database implements AutoCloseable {
                 ? "; the connection was lost"
                 : dialect.errors().isMissingPrivilege(cause)
                         ? "; have the privilege granted, or connect as another user"
-                        : "";
+                        : dialect.errors()
+                                .remedy(cause)
+                                .map(words -> "; " + words)
+                                .orElse("");
         return new LoadException(name + ": " + dialect.errors().message(cause) + remedy, error);
     }
 

@@ -3,6 +3,7 @@ package dev.tableload.internal.dialect;
 import dev.tableload.internal.rows.Refusal;
 import dev.tableload.internal.table.Table;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the database's errors mean. */
@@ -18,6 +19,9 @@ public interface Errors {
     boolean isLockTimeout(SQLException error);
 
     boolean isMissingPrivilege(SQLException error);
+
+    /** What to do about an error that comes from the server's settings, if it is one of those. */
+    Optional<String> remedy(SQLException error);
 
     boolean isConnectionLoss(SQLException error);
 

@@ -23,6 +23,12 @@ public interface LedgerStorage {
     /** The statement that tells the planner that a table has grown a lot, where it needs telling. */
     Optional<String> analyze(TableName table, List<String> columns);
 
+    /** The statements that let a user work with the ledger, and see as little of other users' loads as this database allows. */
+    List<String> grant(SqlSyntax syntax, String schema, String user);
+
+    /** Whether row-level security applies to one of its tables, for this session. */
+    boolean hidesRows(Session session, TableName table);
+
     /** Gives Flyway connections on which it leaves no setting behind. {@code sessions} opens one of the pool's. */
     void forFlyway(DataSource pool, Supplier<Session> sessions, Consumer<DataSource> migration);
 }

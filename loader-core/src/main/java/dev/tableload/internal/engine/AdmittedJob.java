@@ -29,7 +29,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A job's loads after the ledger has been asked about each: it is fresh, goes on from an earlier run, or is loaded already. */
@@ -63,13 +62,9 @@ final class AdmittedJob implements AutoCloseable {
                 .map(PlannedJob.Load::plan)
                 .filter(plan -> plan.writing().mode() == Mode.REPLACE)
                 .forEach(plan -> job.replaced.add(plan.table().name()));
-        // Only now, because a snapshot from before the ledger was made could not read it.
-        List<History.View> views = work.beforeBegin(session -> planned.loads().stream()
-                .map(load -> job.view(session, load.plan()))
-                .toList());
-        boolean othersRun = ledger.with(session -> IntStream.range(0, views.size())
-                .mapToObj(
-                        place -> job.admit(session, planned.loads().get(place), views.get(place), listener, earlierId))
+        // The tables are read only now, because a snapshot from before the ledger was made could not read that.
+        boolean othersRun = work.beforeBegin(session -> planned.loads().stream()
+                .map(load -> job.admit(ledger.on(session), load, job.view(session, load.plan()), listener, earlierId))
                 .toList()
                 .contains(true));
         if (othersRun) {

@@ -1,6 +1,8 @@
 package dev.tableload.internal.engine;
 
+import dev.tableload.internal.commit.Lent;
 import dev.tableload.internal.commit.UnitOfWork;
+import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.repair.NewRejects;
 import dev.tableload.internal.ledger.repair.Replay;
 import dev.tableload.internal.ledger.store.LedgerSchema;
@@ -9,14 +11,15 @@ import dev.tableload.report.LoadFailedException;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.RejectQuery;
+import dev.tableload.row.LoadException;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,11 @@ public final class Engine {
     }
 
     /** On a borrowed connection, the loads are part of its owner's transaction. */
-    public List<LoadReport> run(Job job, LoadListener listener, @Nullable Connection borrowed) {
+    public List<LoadReport> run(Job job, LoadListener listener, @Nullable Lent borrowed) {
+        if (borrowed != null && job.migrations() != null) {
+            throw new LoadException(
+                    "a job's migrations commit, so they cannot run inside the caller's transaction; run them first, in a job of their own");
+        }
         List<Task> tasks = new ArrayList<>();
         try {
             job.loads()
@@ -52,9 +59,17 @@ public final class Engine {
     }
 
     public List<LoadReport> replay(
-            RejectQuery query, boolean force, Consumer<LoadSpec.Builder> overrides, LoadListener listener) {
-        List<Replay> replays =
-                ledger.ifPresent(List.of(), () -> ledger.with(session -> Replay.of(session, query, force, overrides)));
+            RejectQuery query,
+            boolean force,
+            Consumer<LoadSpec.Builder> overrides,
+            LoadListener listener,
+            @Nullable Lent borrowed) {
+        int version = look(borrowed, ledger::version);
+        if (version == 0) {
+            return List.of();
+        }
+        ledger.migrateFrom(version);
+        List<Replay> replays = look(borrowed, session -> Replay.of(ledger.on(session), query, force, overrides));
         try {
             List<Task> tasks = replays.stream()
                     .map(replay -> new Task(replay.spec(), replay, replay))
@@ -68,10 +83,17 @@ public final class Engine {
                                     ledger,
                                     tasks.get(0).spec(),
                                     tasks.get(0).spec().writing().dryRun(),
-                                    null));
+                                    borrowed));
         } finally {
             replays.forEach(Replay::close);
         }
+    }
+
+    /** Reads the ledger as the replay's transaction will see it. */
+    private <T> T look(@Nullable Lent borrowed, Function<Session, T> work) {
+        return borrowed == null
+                ? ledger.database().with(work)
+                : ledger.database().within(borrowed.connection(), work);
     }
 
     /** A load that commits in parts goes on after a lost connection, for as long as it gets one again within a minute. */

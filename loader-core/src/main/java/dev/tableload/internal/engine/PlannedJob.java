@@ -28,7 +28,7 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                             && !session.isOwn()
                             && !tables.dialect().ddl().has(Ddl.Feature.ROLLS_BACK)) {
                         throw new LoadException("creating " + plan.table().label()
-                                + " would commit the migration; create it in an earlier one");
+                                + " would commit the migration or transaction; create it in an earlier one");
                     }
                     loads.add(new Load(task, plan, start));
                 }

@@ -60,6 +60,11 @@ public final class JdbcLedger implements Ledger {
     }
 
     @Override
+    public void init(List<String> users) {
+        schema.init(users);
+    }
+
+    @Override
     public List<LoadRecord> loads(@Nullable String table, int limit) {
         return reading(List.of(), rejects -> living(rejects).latest(table, limit));
     }

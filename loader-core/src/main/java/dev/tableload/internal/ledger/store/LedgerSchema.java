@@ -20,7 +20,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Where the ledger is, and bringing it up to date. */
 public final class LedgerSchema {
     /** The latest script of the migrations module. */
-    public static final int VERSION = 2;
+    public static final int VERSION = LedgerScript.SCRIPTS.size();
 
     /** The first script's tables, each with a column by which it is told from a stranger's table of that name. */
     private static final Map<String, String> FIRST_TABLES = Map.of(
@@ -31,12 +31,25 @@ public final class LedgerSchema {
     private final String name;
 
     public LedgerSchema(Database database, String name) {
+        this.database = database;
+        this.dialect = database.dialect();
+        this.name = checked(dialect, name);
+    }
+
+    /** The schema's name as the database stores it. */
+    static String checked(Dialect dialect, String name) {
         if (!name.matches("[A-Za-z_]\\w{0,62}")) {
             throw new IllegalArgumentException("the ledger's schema needs a plain name of letters, digits and _");
         }
-        this.database = database;
-        this.dialect = database.dialect();
-        this.name = dialect.syntax().fold(name);
+        return dialect.syntax().fold(name);
+    }
+
+    /** Creates or migrates the ledger, and lets these users work with it. */
+    public void init(List<String> users) {
+        migrateFrom(database.with(this::version));
+        database.inTransaction(session -> LedgerScript.grants(dialect, name, users).stream()
+                .map(session::execute)
+                .toList());
     }
 
     public Database database() {
@@ -108,8 +121,8 @@ public final class LedgerSchema {
                     throw new LoadException(
                             version == 0
                                     ? "cannot create" + finding
-                                            + "; have that schema created for this user, or name another with --ledger-schema"
-                                    : "cannot upgrade" + finding + "; have its owner run \"tableload loads\" once",
+                                            + "; have an administrator run \"tableload ledger init --grant USER\" or the script from \"tableload ledger ddl --grant USER\", or name a schema of this user's with --ledger-schema"
+                                    : "cannot upgrade" + finding + "; have its owner run \"tableload ledger init\"",
                             e);
                 }
                 LockSupport.parkNanos(attempt * 200_000_000L);

@@ -22,6 +22,7 @@ import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
+import dev.tableload.spec.WriteMethod;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -64,7 +65,12 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
                 .inserter(
                         ledger.session(),
                         target,
-                        null,
+                        ledger.dialect()
+                                        .ledger()
+                                        .hidesRows(
+                                                ledger.session(), target.table().name())
+                                ? WriteMethod.INSERT
+                                : null,
                         Spelling.plain(LoadSpec.from(List.of()).build().conversion(), false));
         Batch batch = new Batch(0, target.columns().stream().map(Column::type).toList());
         Written written = new Written();

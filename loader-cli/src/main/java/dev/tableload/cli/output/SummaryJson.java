@@ -1,4 +1,4 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
@@ -10,10 +10,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What loads did, as the maps that become JSON. */
-final class SummaryJson {
+public final class SummaryJson {
     private SummaryJson() {}
 
-    static Map<String, @Nullable Object> of(LoadReport report, String database, @Nullable String error) {
+    public static Map<String, @Nullable Object> of(LoadReport report, String database, @Nullable String error) {
         Map<String, @Nullable Object> json = Output.object(
                 "load",
                 report.id() == 0 ? null : report.id(),
@@ -48,7 +48,7 @@ final class SummaryJson {
         return json;
     }
 
-    static Map<String, @Nullable Object> of(List<LoadReport> reports, String database) {
+    public static Map<String, @Nullable Object> of(List<LoadReport> reports, String database) {
         Map<String, @Nullable Object> json = Output.object(
                 "status",
                 reports.stream().anyMatch(report -> report.outcome() == LoadReport.Outcome.DRY_RUN)
@@ -61,7 +61,7 @@ final class SummaryJson {
         return json;
     }
 
-    static Map<String, @Nullable Object> of(Reason reason) {
+    public static Map<String, @Nullable Object> of(Reason reason) {
         return Output.object(
                 "column",
                 reason.column(),
@@ -75,7 +75,7 @@ final class SummaryJson {
                 reason.examples());
     }
 
-    static Map<String, @Nullable Object> of(Counts counts) {
+    public static Map<String, @Nullable Object> of(Counts counts) {
         return Output.object(
                 "read",
                 counts.read(),
@@ -89,7 +89,7 @@ final class SummaryJson {
                 counts.rejected());
     }
 
-    static List<?> changes(List<ColumnChanges> changes) {
+    public static List<?> changes(List<ColumnChanges> changes) {
         return changes.stream()
                 .map(c -> Output.object(
                         "column", c.column(), "filled", c.filled(), "trimmed", c.trimmed(), "rounded", c.rounded()))

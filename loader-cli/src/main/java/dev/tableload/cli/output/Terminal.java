@@ -1,4 +1,4 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Where a command reads and writes. Whatever it prints cannot steer the terminal. */
-final class Terminal {
+public final class Terminal {
     private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069\\u2028\\u2029]");
 
     private final InputStream in;
@@ -28,7 +28,7 @@ final class Terminal {
     private volatile boolean loading;
     private volatile boolean cancelled;
 
-    Terminal(InputStream in, Writer out, Writer err, Map<String, String> environment, boolean interactive) {
+    public Terminal(InputStream in, Writer out, Writer err, Map<String, String> environment, boolean interactive) {
         this.in = in;
         this.out = new PrintWriter(out);
         this.err = new PrintWriter(err, true);
@@ -37,7 +37,7 @@ final class Terminal {
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on the long-term releases, 17, 21 and 25.
-    static Terminal ofProcess() {
+    public static Terminal ofProcess() {
         return new Terminal(
                 System.in,
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
@@ -46,13 +46,13 @@ final class Terminal {
                 System.console() != null);
     }
 
-    static Terminal silent(Map<String, String> environment) {
+    public static Terminal silent(Map<String, String> environment) {
         return new Terminal(
                 InputStream.nullInputStream(), Writer.nullWriter(), Writer.nullWriter(), environment, false);
     }
 
     /** Control characters, line ends too, as visible escapes. */
-    static String safe(String text) {
+    public static String safe(String text) {
         return UNSAFE.matcher(text).replaceAll(found -> switch (found.group()) {
             case "\n" -> "\\\\n";
             case "\r" -> "\\\\r";
@@ -61,31 +61,31 @@ final class Terminal {
         });
     }
 
-    static String withoutPasswords(String text) {
+    public static String withoutPasswords(String text) {
         return withoutSecrets(text).replaceAll("(://[^:/\\s]*:)[^\\s'@&;]+", "$1***");
     }
 
     /** For a URL that was given in place of a file or a name. As a path, it has lost one of its two slashes. */
-    static String withoutSecrets(String text) {
+    public static String withoutSecrets(String text) {
         return text.replaceAll("(?i)((?:password|pwd)=)[^\\s&;]+|(:[/\\\\]{1,2}[^:/\\s]*:)\\S+(?=@)", "$1$2***");
     }
 
     /** Prints one line. */
-    void say(String line) {
+    public void say(String line) {
         out.println(safe(line));
     }
 
     /** Prints text that has lines of its own. */
-    void sayLines(String text) {
+    public void sayLines(String text) {
         text.lines().forEach(this::say);
     }
 
-    void error(String message) {
+    public void error(String message) {
         out.flush();
         Arrays.stream(message.split("\n", -1)).map(Terminal::safe).forEach(err::println);
     }
 
-    void trace(Throwable error) {
+    public void trace(Throwable error) {
         StringWriter trace = new StringWriter();
         error.printStackTrace(new PrintWriter(trace));
         trace.toString()
@@ -95,44 +95,44 @@ final class Terminal {
     }
 
     /** Asks a running load to stop; false if there is none. */
-    boolean cancel() {
+    public boolean cancel() {
         cancelled = true;
         return loading;
     }
 
-    boolean cancelled() {
+    public boolean cancelled() {
         return cancelled;
     }
 
-    void startLoading() {
+    public void startLoading() {
         loading = true;
     }
 
-    InputStream in() {
+    public InputStream in() {
         return in;
     }
 
-    PrintWriter out() {
+    public PrintWriter out() {
         return out;
     }
 
-    PrintWriter err() {
+    public PrintWriter err() {
         return err;
     }
 
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return environment;
     }
 
-    boolean interactive() {
+    public boolean interactive() {
         return interactive;
     }
 
-    static String count(long number) {
+    public static String count(long number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return count(number) + " " + noun + (number == 1 ? "" : "s");
     }
 }

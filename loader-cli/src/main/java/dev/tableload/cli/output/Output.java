@@ -1,4 +1,4 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
@@ -24,7 +24,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 
 /** Rows as an aligned table, CSV or JSON. None of them is held in memory whole. */
-final class Output {
+public final class Output {
     /** Rows that are looked at to choose the widths of a table's columns. */
     private static final int MEASURED = 200;
 
@@ -33,23 +33,23 @@ final class Output {
     @Option(
             names = "--csv",
             description = "Print CSV. A value that a spreadsheet would run gets an apostrophe in front.")
-    boolean csv;
+    public boolean csv;
 
     @Option(names = "--json", description = "Print JSON, with every value exact.")
-    boolean json;
+    public boolean json;
 
     /** Takes rows until it is closed. */
-    interface Table {
+    public interface Table {
         void add(List<? extends @Nullable Object> values);
 
         void close();
     }
 
-    boolean isForPeople() {
+    public boolean isForPeople() {
         return !csv && !json;
     }
 
-    Table table(Terminal terminal, List<String> columns) {
+    public Table table(Terminal terminal, List<String> columns) {
         if (csv && json) {
             throw new IllegalArgumentException("give --csv or --json, not both");
         }
@@ -59,7 +59,7 @@ final class Output {
     }
 
     /** Prints maps that all have these keys, and gives their number. */
-    long print(Terminal terminal, List<String> columns, Stream<Map<String, @Nullable Object>> rows) {
+    public long print(Terminal terminal, List<String> columns, Stream<Map<String, @Nullable Object>> rows) {
         Table table = table(terminal, columns);
         long count = 0;
         // Once a reader such as head has gone, there is nobody to fetch more for.
@@ -74,7 +74,7 @@ final class Output {
     }
 
     /** Keys and values in turn. */
-    static Map<String, @Nullable Object> object(@Nullable Object... entries) {
+    public static Map<String, @Nullable Object> object(@Nullable Object... entries) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < entries.length; i += 2) {
             map.put(String.valueOf(entries[i]), entries[i + 1]);
@@ -82,7 +82,7 @@ final class Output {
         return map;
     }
 
-    static void json(Terminal terminal, Object value) {
+    public static void json(Terminal terminal, Object value) {
         try (JsonGenerator out = generator(terminal)) {
             write(out, value);
         }

@@ -1,4 +1,4 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadListener;
@@ -11,7 +11,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** A bar with the rate and the time left, on a terminal, for a load that takes long enough to need one. */
-final class Progress implements LoadListener, AutoCloseable {
+public final class Progress implements LoadListener, AutoCloseable {
     private static final long DELAY_NANOS = 400_000_000;
 
     private final Terminal terminal;
@@ -19,7 +19,7 @@ final class Progress implements LoadListener, AutoCloseable {
     private String table = "";
     private long start;
 
-    Progress(Terminal terminal) {
+    public Progress(Terminal terminal) {
         this.terminal = terminal;
     }
 

@@ -1,4 +1,4 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
 import dev.tableload.row.LoadException;
 import java.io.IOException;
@@ -10,10 +10,10 @@ import java.nio.file.StandardCopyOption;
 import java.util.function.Function;
 
 /** Writes a file so that a failure leaves any earlier one as it was. */
-final class OutputFile {
+public final class OutputFile {
     private OutputFile() {}
 
-    static <T> T write(Path file, Function<Writer, T> content) {
+    public static <T> T write(Path file, Function<Writer, T> content) {
         Path part = file.resolveSibling(file.getFileName() + ".part");
         try {
             // A device or a pipe must be written to, and never replaced.

@@ -1,6 +1,6 @@
-package dev.tableload.cli;
+package dev.tableload.cli.output;
 
-import static dev.tableload.cli.Terminal.count;
+import static dev.tableload.cli.output.Terminal.count;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.report.ColumnChanges;
@@ -19,10 +19,10 @@ import java.util.function.ToLongFunction;
  *
  * @param repeated the options that a follow-up command needs
  */
-record Summary(Terminal terminal, String database, String repeated) {
+public record Summary(Terminal terminal, String database, String repeated) {
     private static final int REASONS = 5;
 
-    void print(List<LoadReport> reports) {
+    public void print(List<LoadReport> reports) {
         if (reports.isEmpty()) {
             terminal.say("There was nothing to load into " + database + ".");
         }
@@ -63,7 +63,7 @@ record Summary(Terminal terminal, String database, String repeated) {
         }
     }
 
-    void changes(List<ColumnChanges> changes) {
+    public void changes(List<ColumnChanges> changes) {
         changes("filled", changes, ColumnChanges::filled);
         changes("trimmed", changes, ColumnChanges::trimmed);
         changes("rounded", changes, ColumnChanges::rounded);
@@ -80,7 +80,7 @@ record Summary(Terminal terminal, String database, String repeated) {
     }
 
     /** Goes before the error itself, which is then the last thing on the screen. */
-    void printFailure(LoadFailedException failure) {
+    public void printFailure(LoadFailedException failure) {
         LoadReport report = failure.report();
         details(report, line -> terminal.error(Terminal.safe(line)));
         if (report.id() > 0

@@ -1,0 +1,72 @@
+package dev.tableload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.spec.LoadSpec;
+import dev.tableload.testing.TestDatabase;
+import dev.tableload.testing.Vendor;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A ledger that an administrator sets up for users who may create nothing. */
+class SharedLedgerContractTest extends Contract {
+    private TestDatabase user(String name) {
+        switch (vendor) {
+            case H2 -> db.run("CREATE USER " + name + " PASSWORD 'pw'");
+            case POSTGRESQL -> db.run("DROP ROLE IF EXISTS " + name, "CREATE ROLE " + name + " LOGIN PASSWORD 'pw'");
+            case MARIADB -> db.run("CREATE OR REPLACE USER " + name + " IDENTIFIED BY 'pw'");
+        }
+        db.run("GRANT SELECT, INSERT ON t TO " + name);
+        return switch (vendor) {
+            case H2 -> new TestDatabase(vendor, db.url().replaceFirst(";.*", ";USER=" + name + ";PASSWORD=pw"));
+            case POSTGRESQL -> db.as(name, "pw");
+            case MARIADB -> new TestDatabase(vendor, db.as(name, "pw").url() + "&sslMode=disable");
+        };
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void grantedUsersLoadFixAndReplay(boolean byScript) {
+        sql("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        try (Loader ann = Loader.connect(user("ann").url(), Map.of());
+                Loader bob = Loader.connect(user("bob").url(), Map.of())) {
+            LoadSpec spec = csv("t", "id,n\n1,1\n2,secret\n").build();
+            assertThatThrownBy(() -> ann.load(spec)).hasMessageContainingAll("ledger init --grant", "ledger ddl");
+            if (byScript) {
+                db.run(Schemas.ledgerDdl(vendor.name(), "tableload", List.of("ann", "bob"))
+                        .split(";\n+"));
+            } else {
+                loader.ledger().init(List.of("ann", "bob"));
+            }
+            ann.load(spec);
+            assertThat(loader.ledger().rejects(RejectQuery.open())).hasSize(1);
+            if (vendor == Vendor.POSTGRESQL) {
+                assertThat(bob.ledger().rejects(RejectQuery.all())).isEmpty();
+                assertThat(bob.ledger().loads(null, 9)).isEmpty();
+                assertThat(bob.query("UPDATE tableload.loads SET loaded_by = 'bob'", names -> {}, row -> {}))
+                        .isZero();
+            }
+            ann.ledger().fix(RejectQuery.open(), Map.of("n", "2"));
+            ann.replay(RejectQuery.all());
+        }
+        assertThat(table("t")).containsExactly("1|1", "2|2");
+    }
+
+    @Test
+    void flywayGoesOnFromTheScript() {
+        db.run(Schemas.ledgerDdl(vendor.name(), "tableload", List.of()).split(";\n+"));
+        try (Database database = Database.connect(db.url(), Map.of())) {
+            LedgerSchema schema = new LedgerSchema(database, "tableload");
+            schema.migrateFrom(1);
+            assertThat(database.with(schema::version)).isEqualTo(LedgerSchema.VERSION);
+        }
+        assertThat(db.value("SELECT count(*) FROM tableload.history")).isEqualTo("1");
+    }
+}

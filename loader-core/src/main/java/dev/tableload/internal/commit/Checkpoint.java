@@ -48,6 +48,10 @@ public record Checkpoint(
             throw new Overtaken(loadId);
         }
         keeper.store(ledger, loadId, table.label(), rejects.rejects());
+    }
+
+    /** Only the transaction that holds the load's lock can do this, since the lock is on one of its sources. */
+    void storeIdentity(LedgerSession ledger) {
         if (identity != null) {
             ledger.loads().identify(loadId, identity.origins, identity.samples);
         }
@@ -58,6 +62,7 @@ public record Checkpoint(
         long first = loads.stream().mapToLong(Checkpoint::loadId).min().orElse(0);
         for (Checkpoint load : loads) {
             load.store(ledger, LoadRecord.Status.SUCCEEDED);
+            load.storeIdentity(ledger);
             load.keeper.conclude(ledger, load.loadId, first).forEach(load.remarks::note);
         }
     }

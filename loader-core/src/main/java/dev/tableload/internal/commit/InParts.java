@@ -71,6 +71,9 @@ final class InParts extends Atomic {
         }
         dialect.transactions().lazyCommit().ifPresent(session::execute);
         part.store(ledger.on(session), LoadRecord.Status.RUNNING);
+        if (other.isEmpty()) {
+            part.storeIdentity(ledger.on(session));
+        }
         if (!movingSequencesCommits()) {
             part.ids().moveSequences(session, dialect, part.remarks());
         }
@@ -79,9 +82,15 @@ final class InParts extends Atomic {
         transaction.beginAgain();
         if (other.isPresent()) {
             requireNonNull(parallel).partCommitted();
-        } else {
-            ledger.on(session).locks().hold(part.loadId());
+            if (part.identity() == null) {
+                return true;
+            }
+            dialect.transactions().lazyCommit().ifPresent(session()::execute);
+            part.storeIdentity(ledger.on(session()));
+            transaction().commit();
+            transaction().beginAgain();
         }
+        ledger.on(session()).locks().hold(part.loadId());
         return true;
     }
 }

@@ -21,6 +21,9 @@ final class InParts extends Atomic {
     private final Writing writing;
     private long partStart = System.nanoTime();
 
+    /** When the samples were last stored beside another connection's part. That takes a commit of its own, so it is rare. */
+    private long sampled = partStart - PART_NANOS;
+
     /** The open sink, if that has connections of its own. */
     private @Nullable ParallelSink parallel;
 
@@ -82,9 +85,10 @@ final class InParts extends Atomic {
         transaction.beginAgain();
         if (other.isPresent()) {
             requireNonNull(parallel).partCommitted();
-            if (part.identity() == null) {
+            if (part.identity() == null || System.nanoTime() - sampled < PART_NANOS) {
                 return true;
             }
+            sampled = System.nanoTime();
             dialect.transactions().lazyCommit().ifPresent(session()::execute);
             part.storeIdentity(ledger.on(session()));
             transaction().commit();

@@ -85,16 +85,23 @@ final class InParts extends Atomic {
         transaction.beginAgain();
         if (other.isPresent()) {
             requireNonNull(parallel).partCommitted();
-            if (part.identity() == null || System.nanoTime() - sampled < PART_NANOS) {
-                return true;
-            }
-            sampled = System.nanoTime();
-            dialect.transactions().lazyCommit().ifPresent(session()::execute);
-            part.storeIdentity(ledger.on(session()));
-            transaction().commit();
-            transaction().beginAgain();
+            commitSamplesIfDue(part);
+        } else {
+            ledger.on(session).locks().hold(part.loadId());
         }
-        ledger.on(session()).locks().hold(part.loadId());
         return true;
+    }
+
+    /** A part that went through another connection could not store them, because this one has the sources locked. */
+    private void commitSamplesIfDue(Checkpoint part) {
+        if (part.identity() == null || System.nanoTime() - sampled < PART_NANOS) {
+            return;
+        }
+        sampled = System.nanoTime();
+        dialect.transactions().lazyCommit().ifPresent(session()::execute);
+        part.storeIdentity(ledger.on(session()));
+        transaction().commit();
+        transaction().beginAgain();
+        ledger.on(session()).locks().hold(part.loadId());
     }
 }

@@ -63,7 +63,7 @@ final class JobRun {
             repeats.readAhead().ifPresent(ending::refuse);
         }
         for (LoadAccount load : tables.loads()) {
-            if (!tables.fill(load, work, repeats.of(load), keepIndexes)) {
+            if (!tables.fill(load, work, keepIndexes)) {
                 return ending.retry(Retry.KEEPING_INDEXES);
             }
         }

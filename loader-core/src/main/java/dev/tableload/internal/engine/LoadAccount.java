@@ -105,6 +105,10 @@ final class LoadAccount implements AutoCloseable {
         guard = own;
     }
 
+    RepeatGuard guard() {
+        return requireNonNull(guard);
+    }
+
     void holdBackNews() {
         holdsBackNews = true;
     }
@@ -145,7 +149,7 @@ final class LoadAccount implements AutoCloseable {
     /** Its state for a commit in the middle. */
     Checkpoint part() {
         tally.check();
-        return checkpoint(tally.progress(), requireNonNull(guard).hasSamples() ? identity() : null);
+        return checkpoint(tally.progress(), guard().hasSamples() ? identity() : null);
     }
 
     /** Its state for the last commit. */
@@ -154,8 +158,7 @@ final class LoadAccount implements AutoCloseable {
     }
 
     private Checkpoint.Identity identity() {
-        return new Checkpoint.Identity(
-                plan.origins(beginning -> false), requireNonNull(guard).samples());
+        return new Checkpoint.Identity(plan.origins(beginning -> false), guard().samples());
     }
 
     /** Its state after a rollback. */

@@ -6,7 +6,6 @@ import dev.tableload.internal.database.Transaction;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.jdbc.Session;
-import dev.tableload.internal.ledger.admission.RepeatGuard;
 import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.plan.SourcePlan;
@@ -59,7 +58,7 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
     }
 
     /** Writes a load's rows. False if an index or key that was to be built after them refused one. */
-    boolean fill(LoadAccount load, UnitOfWork work, RepeatGuard guard, boolean keepIndexes) {
+    boolean fill(LoadAccount load, UnitOfWork work, boolean keepIndexes) {
         load.timing().beginRows(loads().size() > 1);
         transaction.useZone(load.plan().spec().conversion().zone());
         load.keeper().begin(ledger.on(transaction.session()));
@@ -68,7 +67,7 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
             load.holdBackNews();
         }
         try {
-            if (!new TableRun(load, work, guard::see, dropped).copy()) {
+            if (!new TableRun(load, work, load.guard()::see, dropped).copy()) {
                 throw new LoadException("the load was stopped");
             }
             if (dropped != null) {

@@ -73,9 +73,7 @@ public final class Preview {
                         reject -> listener.setAside(
                                 reject.toReject(0, plan.table().label(), Reject.Status.OPEN)),
                         rejected -> listener.cancelled()
-                                || (limit != null
-                                        && Limits.wouldExceed(
-                                                limit, load.tally().counts(), () -> rejected)));
+                                || Limits.wouldExceed(limit, load.tally().counts(), () -> rejected));
                 new TableRun(load, new ToConsumer(sink), (source, batch) -> () -> {}, null).copy();
                 Limits.checkRejects(limit, load.tally().counts(), null);
                 return load.report(LoadReport.Outcome.SUCCEEDED, 0, load.tally().progress());

@@ -1,84 +1,65 @@
 package dev.tableload.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tableload.internal.engine.planning.PlannedLoad;
 import dev.tableload.internal.ledger.admission.History;
 import dev.tableload.internal.ledger.admission.RepeatGuard;
 import dev.tableload.internal.ledger.store.LedgerSession;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.Writing;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** A job's guards against rows that land twice, one for each load. */
+/** Gives each of a job's loads its guard against rows that land twice, and asks the guards for their verdicts. */
 final class Repeats {
-    private final Map<LoadAccount, RepeatGuard> guards = new LinkedHashMap<>();
+    private final List<LoadAccount> loads;
 
     Repeats(List<LoadAccount> loads, AdmittedJob admitted, LedgerSession ledger) {
+        this.loads = loads;
         for (LoadAccount load : loads) {
             Writing writing = load.plan().writing();
             boolean addsToOthers = !writing.again() && writing.mode() != Mode.REPLACE;
-            guards.put(
-                    load,
-                    new RepeatGuard(
-                            load.plan().sources(), ledger, addsToOthers ? admitted.historyOf(load) : History.NONE));
-            load.guardedBy(of(load));
+            load.guardedBy(new RepeatGuard(
+                    load.plan().sources(), ledger, addsToOthers ? admitted.historyOf(load) : History.NONE));
         }
-    }
-
-    RepeatGuard of(LoadAccount load) {
-        return requireNonNull(guards.get(load));
     }
 
     /** For loads that commit in parts: judges them before the first. One that goes on needs its first rows' hashes too. */
     Optional<LoadException> readAhead() {
-        guards.forEach((load, guard) -> {
-            if (guard.hasRivals() || load.committed().committed() > 0) {
-                guard.readAhead();
+        for (LoadAccount load : loads) {
+            if (load.guard().hasRivals() || load.committed().committed() > 0) {
+                load.guard().readAhead();
             }
-        });
-        return verdict(load -> true);
+        }
+        return firstRefusal(loads.stream());
     }
 
     /** Judges the loads that have committed nothing yet. */
     Optional<LoadException> verdict() {
-        return verdict(load -> load.committed().committed() == 0);
+        return firstRefusal(loads.stream().filter(load -> load.committed().committed() == 0));
+    }
+
+    private Optional<LoadException> firstRefusal(Stream<LoadAccount> judged) {
+        return judged.filter(load -> !load.plan().writing().again())
+                .map(this::refusal)
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private Optional<LoadException> refusal(LoadAccount load) {
+        if (load.isReplay()) {
+            return load.guard().verdictOnReplay();
+        }
+        List<RepeatGuard> before = loads.subList(0, loads.indexOf(load)).stream()
+                .filter(other -> areComparable(load, other))
+                .map(LoadAccount::guard)
+                .toList();
+        return load.guard().verdict(load.table().label(), before);
     }
 
     /** Two loads of a job may take different rows from one file, so only those with the same steps are compared. */
-    private Optional<LoadException> verdict(Predicate<LoadAccount> judged) {
-        List<LoadAccount> before = new ArrayList<>();
-        for (LoadAccount load : guards.keySet()) {
-            PlannedLoad plan = load.plan();
-            Optional<LoadException> refusal = plan.writing().again() || !judged.test(load)
-                    ? Optional.empty()
-                    : load.isReplay()
-                            ? of(load).verdictOnReplay()
-                            : of(load).verdict(
-                                            plan.table().label(),
-                                            before.stream()
-                                                    .filter(other -> other.table()
-                                                                    .name()
-                                                                    .equals(plan.table()
-                                                                            .name())
-                                                            && other.plan()
-                                                                    .spec()
-                                                                    .steps()
-                                                                    .equals(plan.spec()
-                                                                            .steps()))
-                                                    .map(this::of)
-                                                    .toList());
-            if (refusal.isPresent()) {
-                return refusal;
-            }
-            before.add(load);
-        }
-        return Optional.empty();
+    private static boolean areComparable(LoadAccount one, LoadAccount other) {
+        return one.table().name().equals(other.table().name())
+                && one.plan().spec().steps().equals(other.plan().spec().steps());
     }
 }

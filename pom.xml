@@ -295,7 +295,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter and the static checks. -Dquick leaves them out, as bin/tableload does. -->
+    <!-- The formatter, the static checks and the Spring example. -Dquick leaves them out, as bin/tableload does. -->
     <profile>
       <id>gates</id>
       <activation>
@@ -303,6 +303,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>schemas/examples/spring-boot</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -311,6 +314,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>schemas/examples/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>

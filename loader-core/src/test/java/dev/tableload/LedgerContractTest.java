@@ -62,7 +62,7 @@ class LedgerContractTest extends Contract {
         assertThat(ledger.rejects(RejectQuery.all().withTable("p"))).isEmpty();
         assertThat(ledger.summary(ALL))
                 .first()
-                .isEqualTo(new Reason("n", Code.INVALID, "is not a number", 250, List.of("x1", "x3")));
+                .isEqualTo(new Reason("n", Code.INVALID, "is not a number", 250, 0, List.of("x1", "x3")));
     }
 
     @Test
@@ -215,7 +215,7 @@ class LedgerContractTest extends Contract {
                 .noneMatch(cell -> cell.matches("(?s)([=+@\t]|-\\D).*"));
         assertThat(loader.ledger().fixFrom(file("same.csv", out.toString()))).isZero();
         assertThatThrownBy(() -> loader.ledger()
-                        .fixFrom(file("bad.csv", out.toString().replace(",x,", ",1,") + "999,,,,,,,\r\n")))
+                        .fixFrom(file("bad.csv", out.toString().replace(",x,", ",1,") + "999,,,,,,,,,\r\n")))
                 .hasMessageContaining("there is no reject 999");
         assertThat(firstReject().fields()).containsEntry("n", "x");
         assertThat(loader.ledger()

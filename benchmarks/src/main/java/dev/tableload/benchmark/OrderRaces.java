@@ -10,22 +10,27 @@ import dev.tableload.benchmark.Orders.Fault;
 import dev.tableload.benchmark.Track.Data;
 import dev.tableload.benchmark.Track.Goal;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Source;
 import dev.tableload.testing.MariaDbServer;
 import dev.tableload.testing.Programs;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.jspecify.annotations.Nullable;
 
 /** The races on files of orders, which have the targets. */
 record OrderRaces(Track track) {
@@ -89,6 +94,7 @@ record OrderRaces(Track track) {
         races.put("JSON Lines", () -> againstPlain(1.5, clean, Spelled.JSON_LINES));
         races.put("Parquet", () -> againstPlain(1.5, clean, Spelled.PARQUET));
         races.put("European export", () -> againstPlain(0, clean, Spelled.EUROPEAN));
+        races.put("Java records", this::records);
         races.put("gzip", this::gzip);
         races.put("workbook", this::workbook);
         races.put(
@@ -197,6 +203,49 @@ record OrderRaces(Track track) {
                 1.5,
                 track.ours(goal, track.clean(), "--mode", "upsert"),
                 track.peer("ON CONFLICT", goal, track.clean(), () -> track.psql(track.postgres, script), false));
+    }
+
+    /** One of the orders, as an application would hold it. */
+    record Order(
+            long id,
+            int customerId,
+            java.util.UUID reference,
+            String status,
+            int quantity,
+            BigDecimal price,
+            @Nullable Double weight,
+            boolean gift,
+            LocalDate orderedOn,
+            LocalDateTime updatedAt,
+            String email,
+            @Nullable String note) {}
+
+    private Race records() {
+        Orders orders = Orders.clean(track.rows / 2);
+        Data data = track.data(orders, Spelled.CSV);
+        Goal goal = track.goal("orders");
+        List<Object> all = new ArrayList<>();
+        orders.generate(row -> {
+            try {
+                all.add(Order.class.getDeclaredConstructors()[0].newInstance(row.toArray()));
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        Race.Action load = () -> {
+            try (Loader loader = Loader.connect(goal.database().url())) {
+                loader.load(LoadSpec.from(List.of(Source.of("orders", all))).build());
+            }
+        };
+        return race(
+                1,
+                List.of(track.peer(Track.API, goal, data, load, false)),
+                track.peer(
+                        "the same as CSV",
+                        goal,
+                        data,
+                        track.ours(goal, data).get(1).timed(),
+                        false));
     }
 
     private Race gzip() {

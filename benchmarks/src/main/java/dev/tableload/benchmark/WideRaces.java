@@ -198,8 +198,8 @@ record WideRaces(Track track) {
                                 () -> {
                                     long count = 0;
                                     Records records = new Records(Orders.COLUMNS.size());
-                                    try (RecordReader reader = CsvSources.own(file, Orders.COLUMNS, true)
-                                            .open()) {
+                                    try (RecordReader reader =
+                                            CsvSources.own(file, Orders.COLUMNS).open()) {
                                         while (reader.fill(records, Integer.MAX_VALUE, 1 << 19)) {
                                             count += records.count;
                                         }

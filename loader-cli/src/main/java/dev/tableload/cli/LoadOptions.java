@@ -86,6 +86,10 @@ final class LoadOptions {
                 (b, v) -> pair(v, b::map));
         many(ALL, "--ignore HEADER", "Leave a field out.", LoadSpec.Builder::ignore);
         many(ALL, "--null TEXT", "Text that means a missing value.", LoadSpec.Builder::nullMarker);
+        setting(
+                EnumSet.of(Use.LOAD),
+                "--rejects-file FILE",
+                "Also write the rejected records there, in their source's format.");
         setting(WRITES, "--dry-run", "Write and roll back, to find what a load would.");
         section.forEach(line.getCommandSpec()::addOption);
         section.clear();
@@ -164,6 +168,11 @@ final class LoadOptions {
                 "--key COLUMNS",
                 "By which skip and upsert find a row. Default: the primary key.");
         setting(LOADS, "--again", "Load a file that the ledger shows as loaded.");
+        flag(
+                EnumSet.of(Use.LOAD),
+                "--no-ledger",
+                "Touch no table but the target. It needs --rejects-file.",
+                b -> b.ledger(false));
         setting(EnumSet.of(Use.LOAD), "--resumable", "Commit in parts; the same command goes on after a crash.");
         setting(EnumSet.of(Use.LOAD), "--writers N", "Connections for a resumable load. Default: 1.");
         setting(LOADS, "--exclusive", "Lock the table and its parents, and build indexes and keys after the rows.");

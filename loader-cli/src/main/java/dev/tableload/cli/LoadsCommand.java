@@ -92,7 +92,7 @@ final class LoadsCommand implements Runnable {
                             () -> new LoadException("there is no load " + id + "; \"tableload loads\" lists them"));
             Map<String, @Nullable Object> fields = describe(load);
             List<Reason> open = loader.ledger().summary(RejectQuery.open().withLoad(id));
-            fields.put("open", open.stream().mapToLong(Reason::count).sum());
+            fields.put("open", loader.ledger().count(RejectQuery.open().withLoad(id)));
             fields.put("spec", load.spec());
             if (json || output.json) {
                 fields.put("changes", SummaryJson.changes(load.changes()));

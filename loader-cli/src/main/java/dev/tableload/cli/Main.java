@@ -170,6 +170,7 @@ public final class Main {
         all.put(
                 "rejects",
                 () -> new CommandLine(new RejectsCommands(terminal))
+                        .addSubcommand(new FixCommand(terminal))
                         .addSubcommand(
                                 LoadOptions.addTo(new ReplayCommand(terminal), LoadOptions.Use.REPLAY, forHelp)));
         all.put("report", () -> new CommandLine(new ReportCommand(terminal)));

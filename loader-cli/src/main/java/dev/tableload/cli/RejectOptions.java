@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tableload.report.RejectQuery;
 import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,18 +28,15 @@ final class RejectOptions {
     @Option(names = "--kind", paramLabel = "KIND", description = "rejected or filtered.")
     Reject.@Nullable Kind kind;
 
-    @Option(
-            names = "--code",
-            paramLabel = "CODE",
-            description = "The first problem's code, such as invalid or duplicate.")
+    @Option(names = "--code", paramLabel = "CODE", description = "A problem's code, such as invalid or duplicate.")
     @Nullable
     Code code;
 
-    @Option(names = "--column", paramLabel = "NAME", description = "The first problem's column.")
+    @Option(names = "--column", paramLabel = "NAME", description = "A problem's column.")
     @Nullable
     String column;
 
-    @Option(names = "--value", paramLabel = "TEXT", description = "The first problem's bad value.")
+    @Option(names = "--value", paramLabel = "TEXT", description = "A problem's bad value.")
     @Nullable
     String value;
 
@@ -85,5 +83,13 @@ final class RejectOptions {
             throw new IllegalArgumentException("say which rejects: ids, --table, --load or another filter, or --all");
         }
         return query();
+    }
+
+    /** Takes the number of open rejects that match, and refuses ids that name none. */
+    long matched(long count) {
+        if (count == 0 && !ids.isEmpty()) {
+            throw new LoadException("no open reject matches; \"tableload rejects list --status all\" shows them");
+        }
+        return count;
     }
 }

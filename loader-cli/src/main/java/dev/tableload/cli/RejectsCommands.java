@@ -1,7 +1,5 @@
 package dev.tableload.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tableload.cli.output.Output;
 import dev.tableload.cli.output.OutputFile;
 import dev.tableload.cli.output.SummaryJson;
@@ -15,10 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +59,16 @@ final class RejectsCommands {
         List<String> columns = output.isForPeople()
                 ? BRIEF
                 : output.json
-                        ? Stream.concat(FULL.stream(), Stream.of("problems", "fields"))
+                        ? Stream.concat(
+                                        FULL.stream(),
+                                        Stream.of(
+                                                "problems",
+                                                "fields",
+                                                "fixedBy",
+                                                "fixedAt",
+                                                "dismissedBy",
+                                                "dismissedAt",
+                                                "note"))
                                 .toList()
                         : FULL;
         long count = database.reading(
@@ -106,6 +113,12 @@ final class RejectsCommands {
                 reject.problems().stream().map(RejectsCommands::describe).toList(),
                 "fields",
                 reject.fields()));
+        Reject.History history = reject.history();
+        Optional.ofNullable(history.fixed())
+                .ifPresent(act -> fields.putAll(Output.object("fixedBy", act.user(), "fixedAt", act.time())));
+        Optional.ofNullable(history.dismissed())
+                .ifPresent(act -> fields.putAll(Output.object("dismissedBy", act.user(), "dismissedAt", act.time())));
+        fields.put("note", history.note());
         return fields;
     }
 
@@ -137,7 +150,9 @@ final class RejectsCommands {
     static void print(Terminal terminal, Output output, List<Reason> reasons) {
         output.print(
                 terminal,
-                List.of("count", "column", "code", "reason", "examples"),
+                output.csv
+                        ? List.of("count", "column", "code", "reason", "examples", "fixed")
+                        : List.of("count", "fixed", "column", "code", "reason", "examples"),
                 reasons.stream().map(SummaryJson::of));
     }
 
@@ -168,6 +183,11 @@ final class RejectsCommands {
                 .forEach(problem -> terminal.say(
                         reject.source() + ":" + reject.line() + ": " + problem + " (" + problem.code() + ")"));
         terminal.say("Record: " + reject.raw());
+        Reject.History history = reject.history();
+        Optional.ofNullable(history.retriedBy()).ifPresent(load -> terminal.say("Tried again by load " + load));
+        Optional.ofNullable(history.fixed()).ifPresent(act -> terminal.say("Fixed" + by(act)));
+        Optional.ofNullable(history.dismissed()).ifPresent(act -> terminal.say("Dismissed" + by(act)));
+        Optional.ofNullable(history.note()).ifPresent(note -> terminal.say("Note: " + note));
         Map<String, @Nullable String> fields = reject.fields();
         if (fields != null) {
             int width = fields.keySet().stream().mapToInt(String::length).max().orElse(0);
@@ -177,80 +197,51 @@ final class RejectsCommands {
                     + (value == null ? "∅" : value)));
         }
         if (reject.status() == Reject.Status.OPEN) {
-            terminal.say("Next: tableload rejects fix " + reject.id()
-                    + (fields == null ? " --raw TEXT" : " --set HEADER=VALUE") + repeated);
+            terminal.say("Next: tableload rejects "
+                    + (history.isEdited()
+                            ? "replay " + reject.id()
+                            : "fix " + reject.id() + (fields == null ? " --raw TEXT" : " --set HEADER=VALUE"))
+                    + repeated);
         }
+    }
+
+    private static String by(Reject.Act act) {
+        return " by " + act.user() + " at " + act.time().truncatedTo(ChronoUnit.SECONDS);
     }
 
     @Command(
             name = "export",
-            description = "Write open rejects to a CSV file, to edit in a spreadsheet and take back with fix --from.")
+            description =
+                    "Write open rejects to a workbook or a CSV file, to edit in a spreadsheet and take back with fix --from.")
     void export(
             @Mixin RejectOptions which,
             @Option(
                             names = {"-o", "--output"},
-                            paramLabel = "FILE.csv",
-                            description = "Default: standard output.")
+                            paramLabel = "FILE",
+                            description = "A workbook if it ends in .xlsx, else CSV. Default: standard output.")
                     @Nullable
                     Path file,
             @Mixin DatabaseOptions database) {
         if (file == null && terminal.interactive()) {
             throw new IllegalArgumentException("name a file with --output, or redirect the output");
         }
+        String name = String.valueOf(file).toLowerCase(Locale.ROOT);
+        if (name.matches(".*\\.(xls[bm]?|ods|json|parquet)")) {
+            throw new IllegalArgumentException(
+                    "an export is a workbook or CSV; name a file that ends in .xlsx or .csv");
+        }
         long count = database.reading(
                 terminal,
                 loader -> file == null
                         ? loader.ledger().export(which.query(null), terminal.out())
-                        : OutputFile.write(file, out -> loader.ledger().export(which.query(null), out)));
+                        : name.endsWith(".xlsx")
+                                ? OutputFile.writeBytes(
+                                        file, out -> loader.ledger().exportWorkbook(which.query(null), out))
+                                : OutputFile.write(file, out -> loader.ledger().export(which.query(null), out)));
         if (file != null) {
             terminal.say("Wrote " + Terminal.count(count, "reject")
                     + ". Edit the file, then: tableload rejects fix --from " + file + database.repeated());
         }
-    }
-
-    @Command(name = "fix", description = "Change open rejects: one, all that match, or as an edited export has them.")
-    void fix(
-            @Mixin RejectOptions which,
-            @Option(names = "--set", paramLabel = "HEADER=VALUE", description = "A new value; an empty one is missing.")
-                    @Nullable
-                    List<String> values,
-            @Option(
-                            names = "--raw",
-                            paramLabel = "TEXT",
-                            description = "New text for one record that could not be split.")
-                    @Nullable
-                    String raw,
-            @Option(names = "--from", paramLabel = "FILE.csv", description = "An edited export.") @Nullable Path file,
-            @Mixin DatabaseOptions database) {
-        if (Stream.of(values, raw, file).filter(Objects::nonNull).count() != 1
-                || (raw != null && which.ids.size() != 1)
-                || (file != null && !which.query().equals(RejectQuery.all()))) {
-            throw new IllegalArgumentException(
-                    "give --set with the rejects to change, --raw with one id, or --from alone");
-        }
-        Map<String, @Nullable String> changes = new LinkedHashMap<>();
-        requireNonNullElse(values, List.<String>of())
-                .forEach(text ->
-                        LoadOptions.pair(text, (header, value) -> changes.put(header, value.isEmpty() ? null : value)));
-        long count = database.reading(terminal, loader -> {
-            if (raw != null) {
-                loader.ledger().fixRaw(which.ids.get(0), raw);
-            }
-            return raw != null
-                    ? 1
-                    : file != null
-                            ? loader.ledger().fixFrom(file)
-                            : matched(loader.ledger().fix(which.narrowed(), changes), which);
-        });
-        terminal.say("Changed " + Terminal.count(count, "reject") + "."
-                + (count == 0 ? "" : " Next: tableload rejects replay " + which.scope() + database.repeated()));
-    }
-
-    private static long matched(long count, RejectOptions which) {
-        if (count == 0 && !which.ids.isEmpty()) {
-            throw new LoadException("no open reject matches; \"tableload rejects list --status all\" shows them");
-        }
-        return count;
     }
 
     @Command(name = "dismiss", description = "Close open rejects without loading them.")
@@ -258,10 +249,8 @@ final class RejectsCommands {
         RejectQuery query = which.narrowed();
         terminal.say("Dismissed "
                 + Terminal.count(
-                        matched(
-                                database.reading(
-                                        terminal, loader -> loader.ledger().dismiss(query)),
-                                which),
+                        which.matched(database.reading(
+                                terminal, loader -> loader.ledger().dismiss(query))),
                         "reject")
                 + ".");
     }

@@ -153,7 +153,7 @@ class CommandsTest {
         Path file = folder.resolve("edit.csv");
         run("", "rejects", "export", "--table", "t", "-o", file.toString());
         Files.writeString(file, Files.readString(file).replace(",two", ",2").replace(',', ';'));
-        assertThat(run("", "rejects", "fix", "--from", file.toString()).out).startsWith("Changed 1 reject.");
+        assertThat(run("", "rejects", "fix", "--from", file.toString()).out).contains("Changed 1 reject.");
         assertThat(run("", "rejects", "replay", "--table", "t").exit).isEqualTo(3);
         assertThat(run("", "rejects", "fix", "1", "--set", "n=1").exit).isEqualTo(1);
         assertThat(run("", "rejects", "replay", "2", "--null", "three").exit).isZero();

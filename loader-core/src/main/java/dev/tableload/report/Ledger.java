@@ -1,6 +1,7 @@
 package dev.tableload.report;
 
 import dev.tableload.row.Reject;
+import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -30,14 +31,27 @@ public interface Ledger {
         return rejects(RejectQuery.all().withLoad(loadId));
     }
 
-    /** Counts by column, code and reason, the commonest first. */
+    long count(RejectQuery query);
+
+    /** Counts all their problems by column, code and reason, the commonest first. */
     List<Reason> summary(RejectQuery query);
 
     /** The headers of the fields that a reject's problems concern, which may differ from the columns' names. */
     Set<String> faultyFields(Reject reject);
 
     /** Sets values, by header, in every open reject that matches; null makes one missing. Gives the number changed. */
-    long fix(RejectQuery query, Map<String, @Nullable String> values);
+    default long fix(RejectQuery query, Map<String, @Nullable String> values) {
+        return fix(
+                        query,
+                        values.entrySet().stream()
+                                .map(value -> Fix.set(value.getKey(), value.getValue()))
+                                .toList(),
+                        false)
+                .changed();
+    }
+
+    /** Sets or computes values in every open reject that matches: all or none. Each fix sees the values that those before it gave. */
+    FixReport fix(RejectQuery query, List<Fix> fixes, boolean dryRun);
 
     /** Replaces an open reject's text, which a replay then splits anew. */
     void fixRaw(long id, String raw);
@@ -45,8 +59,15 @@ public interface Ledger {
     /** Writes a CSV file that is safe to open in a spreadsheet. Gives the number of rejects. */
     long export(RejectQuery query, Writer out);
 
-    /** Takes the edits from a file that {@link #export} wrote: all or none. Gives the number of rejects changed. */
-    long fixFrom(Path file);
+    /** Writes an Excel workbook of text cells, with the bad ones marked. It needs loader-formats, and does not close the stream. */
+    long exportWorkbook(RejectQuery query, OutputStream out);
+
+    /** Takes the edits from an export, in CSV or as a workbook: all or none. Gives the number of rejects changed. */
+    default long fixFrom(Path file) {
+        return fixFrom(file, FixOptions.USUAL).changed();
+    }
+
+    FixReport fixFrom(Path file, FixOptions options);
 
     /** Closes the open rejects that match, without loading them. Gives their number. */
     long dismiss(RejectQuery query);

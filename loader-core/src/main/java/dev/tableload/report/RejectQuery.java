@@ -44,12 +44,12 @@ public record RejectQuery(
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }
 
-    /** The code of the first problem. */
+    /** The code of any of its problems. Code, column and value must all be of the same problem. */
     public RejectQuery withCode(@Nullable Code code) {
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }
 
-    /** The column of the first problem. */
+    /** The column of any of its problems. */
     public RejectQuery withColumn(@Nullable String column) {
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }
@@ -58,7 +58,7 @@ public record RejectQuery(
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }
 
-    /** The bad value of the first problem. */
+    /** The bad value of any of its problems. */
     public RejectQuery withValue(@Nullable String value) {
         return new RejectQuery(ids, table, load, kind, code, column, status, value);
     }

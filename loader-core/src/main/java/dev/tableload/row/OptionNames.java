@@ -50,29 +50,22 @@ final class OptionNames {
             "writers",
             "exclusive",
             "method",
-            "batch-rows");
+            "batch-rows",
+            "rejects-file");
 
-    private static final Map<String, String> OTHERS = Map.of(
-            "table",
-            "table and into()",
-            "null",
-            "nulls and nullMarker()",
-            "pattern",
-            "patterns and pattern()",
-            "no-header",
-            "header: false and header(false)",
-            "default",
-            "the step default and defaultValue()",
-            "check",
-            "the step check and check()",
-            "db",
-            "db and Loader.connect()",
-            "ledger-schema",
-            "Loader.withLedgerSchema()",
-            "into",
-            "into()",
-            "clear-steps",
-            "clearSteps()");
+    private static final Map<String, String> OTHERS = Map.ofEntries(
+            Map.entry("table", "table and into()"),
+            Map.entry("null", "nulls and nullMarker()"),
+            Map.entry("pattern", "patterns and pattern()"),
+            Map.entry("no-header", "header: false and header(false)"),
+            Map.entry("no-ledger", "ledger: false and ledger(false)"),
+            Map.entry("default", "the step default and defaultValue()"),
+            Map.entry("check", "the step check and check()"),
+            Map.entry("db", "db and Loader.connect()"),
+            Map.entry("ledger-schema", "Loader.withLedgerSchema()"),
+            Map.entry("into", "into()"),
+            Map.entry("accept", "FixOptions.withAccepted()"),
+            Map.entry("clear-steps", "clearSteps()"));
 
     private OptionNames() {}
 

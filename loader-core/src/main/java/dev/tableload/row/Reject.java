@@ -1,5 +1,6 @@
 package dev.tableload.row;
 
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param problems at least one
  * @param raw the record as it was written
  * @param fields its values by header, null for a missing one; null itself if the record could not be split
+ * @param history what has been done to it since
  */
 public record Reject(
         long id,
@@ -25,7 +27,27 @@ public record Reject(
         Status status,
         List<Problem> problems,
         String raw,
-        @Nullable Map<String, @Nullable String> fields) {
+        @Nullable Map<String, @Nullable String> fields,
+        History history) {
+
+    /** Who did something, by the database's name for the user or else the system's, and when. */
+    public record Act(String user, Instant time) {}
+
+    /**
+     * What has been done to a reject.
+     *
+     * @param fixed its latest fix
+     * @param isEdited whether it was fixed after its problems were found, and so waits for a replay
+     * @param retriedBy the replay in which it failed again, and that found its problems
+     */
+    public record History(
+            @Nullable Act fixed,
+            boolean isEdited,
+            @Nullable Long retriedBy,
+            @Nullable Act dismissed,
+            @Nullable String note) {
+        public static final History NONE = new History(null, false, null, null, null);
+    }
 
     /** Whether a record was at fault, or only not wanted. */
     public enum Kind {

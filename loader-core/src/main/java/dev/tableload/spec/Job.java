@@ -2,6 +2,8 @@ package dev.tableload.spec;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,17 @@ public record Job(
                         || loads.stream().anyMatch(load -> load.writing().resumable()))) {
             throw new IllegalArgumentException(
                     "a job's loads commit together, so one of them cannot be resumable or a dry run");
+        }
+        if (loads.stream().map(load -> load.writing().ledger()).distinct().count() > 1) {
+            throw new IllegalArgumentException(
+                    "a job's loads commit together, so all of them use the ledger or none does");
+        }
+        List<RejectsOutput> outputs = loads.stream()
+                .flatMap(load -> Stream.ofNullable(load.writing().rejectsOutput()))
+                .toList();
+        if (Set.copyOf(outputs).size() < outputs.size()) {
+            throw new IllegalArgumentException(
+                    "two loads would write their rejects to one file; give each a rejectsFile of its own");
         }
         dryRun |= dry > 0;
     }

@@ -6,6 +6,7 @@ import dev.tableload.row.Reject;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spi.Filter;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -94,6 +95,8 @@ public record LoadSpec(
         private boolean resumable;
         private int writers = 1;
         private boolean exclusive;
+        private @Nullable RejectsOutput rejectsOutput;
+        private boolean ledger = true;
         private @Nullable String format;
         private @Nullable String sheet;
         private @Nullable String records;
@@ -415,6 +418,24 @@ public record LoadSpec(
             return this;
         }
 
+        /** Also writes the rejected records to this file as the source had them, with the reason in a last field, {@code #problem}. */
+        public Builder rejectsFile(Path file) {
+            this.rejectsOutput = new RejectsOutput.ToFile(file);
+            return this;
+        }
+
+        /** Like {@link #rejectsFile}, to a stream, which is not closed. */
+        public Builder rejectsTo(OutputStream stream) {
+            this.rejectsOutput = new RejectsOutput.ToStream(stream);
+            return this;
+        }
+
+        /** False touches no table but the target. The load then needs a place for its rejects, and is not known as loaded later. */
+        public Builder ledger(boolean ledger) {
+            this.ledger = ledger;
+            return this;
+        }
+
         /** Builds the spec, or throws {@link IllegalArgumentException} if settings contradict each other. */
         public LoadSpec build() {
             return new LoadSpec(
@@ -456,7 +477,9 @@ public record LoadSpec(
                             again,
                             resumable,
                             writers,
-                            exclusive));
+                            exclusive,
+                            rejectsOutput,
+                            ledger));
         }
 
         private @Nullable EntityDef chosenEntity() {

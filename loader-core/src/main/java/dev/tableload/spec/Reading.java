@@ -50,4 +50,26 @@ public record Reading(
             throw new IllegalArgumentException("a comment marker cannot be empty");
         }
     }
+
+    /** The same marks and encoding, for a file that has one line of header at its top and nothing below its records. */
+    public Reading withPlainHeader(boolean keepNames) {
+        return new Reading(
+                format,
+                sheet,
+                records,
+                delimiter,
+                quote,
+                quoteStated,
+                escape,
+                comment,
+                encoding,
+                !keepNames,
+                keepNames ? 1 : 0,
+                1,
+                0,
+                widths,
+                layout,
+                keepNames ? fields : List.of(),
+                trim);
+    }
 }

@@ -31,6 +31,14 @@ public sealed interface Source {
         return new FromStream(name, stream);
     }
 
+    /**
+     * Java records, or maps with text keys. Their names are matched as headers are, and their values keep their types.
+     * A collection must not change during the load. Any other iterable is read once, into a temporary file.
+     */
+    static Source of(String name, Iterable<?> records) {
+        return new FromObjects(name, records);
+    }
+
     /** A file, the files in a folder, or those that match a glob in the last part of the path. */
     record FromPath(Path path) implements Source {
         @Override
@@ -51,4 +59,13 @@ public sealed interface Source {
 
     /** See {@link Source#of(String, InputStream)}. */
     record FromStream(String name, InputStream stream) implements Source {}
+
+    /** See {@link Source#of(String, Iterable)}. */
+    record FromObjects(String name, Iterable<?> records) implements Source {
+        /** Leaves out the records, which may be millions. */
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
 }

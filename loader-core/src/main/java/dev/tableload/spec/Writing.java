@@ -16,7 +16,9 @@ public record Writing(
         boolean again,
         boolean resumable,
         int writers,
-        boolean exclusive) {
+        boolean exclusive,
+        @Nullable RejectsOutput rejectsOutput,
+        boolean ledger) {
     public Writing {
         key = List.copyOf(key);
         if (batchRows != null && batchRows < 1) {
@@ -27,6 +29,13 @@ public record Writing(
         }
         if (writers < 1 || writers > 32 || (writers > 1 && !resumable)) {
             throw new IllegalArgumentException("there can be 1 to 32 writers, and more than one needs --resumable");
+        }
+        if (!ledger && rejectsOutput == null && !dryRun) {
+            throw new IllegalArgumentException("without a ledger the rejects would be lost; give --rejects-file too");
+        }
+        if (!ledger && resumable) {
+            throw new IllegalArgumentException(
+                    "a resumable load keeps its position in the ledger; leave out --resumable or --no-ledger");
         }
         if (exclusive && resumable) {
             throw new IllegalArgumentException("an exclusive load is one transaction, so it cannot be resumable");

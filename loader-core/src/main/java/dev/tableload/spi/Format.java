@@ -3,9 +3,11 @@ package dev.tableload.spi;
 import dev.tableload.schema.FieldDef;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,27 @@ public interface Format {
 
     /** Starts reading; a load may do so several times. An exception's message is shown after the file's name. */
     Cursor open(Path file, @Nullable String sheet) throws IOException;
+
+    /** Whether it has {@link #create}. If not, its rejects are handed back as CSV. */
+    default boolean writes() {
+        return false;
+    }
+
+    /**
+     * Starts a file of this format, and writes its header. Closing the output does not close the stream.
+     *
+     * @param hidden the places of the columns that a person need not see
+     */
+    default Output create(OutputStream out, String sheet, List<String> headers, Set<Integer> hidden)
+            throws IOException {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Takes a new file's rows. */
+    interface Output extends Closeable {
+        /** Each value is text, a {@code BigDecimal} or null. {@code faulty} has the places of those to mark, where the format can. */
+        void add(List<? extends @Nullable Object> values, Set<Integer> faulty) throws IOException;
+    }
 
     /** One pass over a file. */
     interface Cursor extends Closeable {
@@ -46,6 +69,9 @@ public interface Format {
 
         /** The number {@code unscaled / 10^scale}, without making an object of it. */
         void number(long unscaled, int scale);
+
+        /** A field that this record does not have, so that its column takes its default. */
+        void absent();
 
         /** A cell that holds an error, such as {@code #DIV/0!}. It rejects its row, unless it is a null marker. */
         void error(String text);

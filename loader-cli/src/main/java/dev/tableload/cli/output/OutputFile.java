@@ -1,7 +1,12 @@
 package dev.tableload.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tableload.row.LoadException;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,13 +18,18 @@ import java.util.function.Function;
 public final class OutputFile {
     private OutputFile() {}
 
+    /** The content must flush what it writes. */
     public static <T> T write(Path file, Function<Writer, T> content) {
+        return writeBytes(file, bytes -> content.apply(new BufferedWriter(new OutputStreamWriter(bytes, UTF_8))));
+    }
+
+    public static <T> T writeBytes(Path file, Function<OutputStream, T> content) {
         Path part = file.resolveSibling(file.getFileName() + ".part");
         try {
             // A device or a pipe must be written to, and never replaced.
             boolean special = Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
             T result;
-            try (Writer out = Files.newBufferedWriter(special ? file : part)) {
+            try (OutputStream out = Files.newOutputStream(special ? file : part)) {
                 result = content.apply(out);
             }
             if (!special) {

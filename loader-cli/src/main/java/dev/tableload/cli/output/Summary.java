@@ -39,7 +39,9 @@ public record Summary(Terminal terminal, String database, String repeated) {
         } else {
             boolean dry = report.outcome() == LoadReport.Outcome.DRY_RUN;
             double seconds = Math.max(report.duration().toMillis(), 1) / 1000.0;
-            terminal.say((dry ? "Dry run: would load " : "Load " + report.id() + ": loaded ")
+            terminal.say((dry
+                            ? "Dry run: would load "
+                            : report.id() == 0 ? "Loaded " : "Load " + report.id() + ": loaded ")
                     + count(counts.loaded(), "row") + " into " + place
                     + String.format(Locale.ROOT, " in %.2f s", seconds)
                     + (counts.read() >= 10_000 ? " (" + count((long) (counts.read() / seconds)) + " records/s)" : ""));
@@ -54,7 +56,7 @@ public record Summary(Terminal terminal, String database, String repeated) {
             report.notes().forEach(note -> terminal.say("  " + note));
             details(report, terminal::say);
         }
-        if (counts.rejected() > 0 && report.outcome() != LoadReport.Outcome.DRY_RUN) {
+        if (counts.rejected() > 0 && report.outcome() != LoadReport.Outcome.DRY_RUN && report.id() > 0) {
             terminal.say("Next: tableload rejects list "
                     + (report.examples().stream().anyMatch(reject -> reject.id() > 0)
                             ? "--table " + report.table()
@@ -93,7 +95,9 @@ public record Summary(Terminal terminal, String database, String repeated) {
     private static void details(LoadReport report, Consumer<String> say) {
         report.warnings().forEach(warning -> say.accept("Warning: " + warning));
         if (report.reasons().stream().mapToLong(Reason::count).sum()
-                > report.examples().size()) {
+                > report.examples().stream()
+                        .mapToLong(reject -> reject.problems().size())
+                        .sum()) {
             say.accept("Commonest reasons:");
             report.reasons().stream()
                     .limit(REASONS)
@@ -108,6 +112,9 @@ public record Summary(Terminal terminal, String database, String repeated) {
         if (!report.examples().isEmpty()) {
             say.accept(report.counts().rejected() > report.examples().size() ? "The first rejects:" : "Rejects:");
         }
-        report.examples().forEach(reject -> say.accept("  " + reject));
+        report.examples()
+                .forEach(reject -> reject.problems().stream()
+                        .limit(REASONS)
+                        .forEach(problem -> say.accept("  " + reject.source() + ":" + reject.line() + ": " + problem)));
     }
 }

@@ -71,6 +71,8 @@ public final class SummaryJson {
                 reason.reason(),
                 "count",
                 reason.count(),
+                "fixed",
+                reason.fixed(),
                 "examples",
                 reason.examples());
     }

@@ -2,6 +2,7 @@ package dev.tableload.internal.batch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import dev.tableload.schema.DataType;
 import java.util.ArrayList;
@@ -76,6 +77,12 @@ public final class Batch {
     /** Whether the row is still on its way to the table. */
     public boolean isLive(int row) {
         return live[row];
+    }
+
+    /** Whether a row is rejected although its fields could be read, so that it may have more problems to find. */
+    public boolean isFaulty(int row) {
+        List<Problem> found = problems(row);
+        return !found.isEmpty() && found.get(0).code() != Code.FILTER && records.faults[row] == null;
     }
 
     public int[] liveRows() {

@@ -47,9 +47,20 @@ public record StoredReject(
                 carried);
     }
 
-    public Reject toReject(long loadId, String table, Reject.Status status) {
+    /** For one that has just been set aside. */
+    public Reject toReject(long loadId, String table) {
         return new Reject(
-                id, loadId, table, source, line, kind, status, problems, raw, fields == null ? null : texts(fields));
+                id,
+                loadId,
+                table,
+                source,
+                line,
+                kind,
+                Reject.Status.OPEN,
+                problems,
+                raw,
+                fields == null ? null : texts(fields),
+                Reject.History.NONE);
     }
 
     /** A JSON object's values as text. */

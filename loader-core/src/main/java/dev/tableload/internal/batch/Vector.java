@@ -40,7 +40,7 @@ public final class Vector {
     public static final int FILLED = 8;
     public static final int TRIMMED = 16;
     public static final int ROUNDED = 32;
-    public static final int CARRIED = 64;
+
     /** For an upsert: the value was missing, and whatever stands here now is only for a new row. */
     private static final int NEW_ONLY = 128;
     /** With {@link #NEW_ONLY}: an existing row keeps its value. No such value was trimmed, so the bit is free. */
@@ -62,6 +62,9 @@ public final class Vector {
     public final @Nullable Vector elements;
     /** For instants, the offsets in seconds that they were written with. Empty unless the column stores those. */
     private int[] offsets = new int[0];
+
+    /** What a carry or a processor filled in, by row. A later step may overwrite the value itself. */
+    private @Nullable Object[] carried = new Object[0];
 
     /** Whether any row has a mark. */
     public boolean marked;
@@ -95,6 +98,7 @@ public final class Vector {
         ensure(rows);
         Arrays.fill(states, 0, rows, (byte) ABSENT);
         marked = false;
+        Arrays.fill(carried, null);
         elementCount = 0;
     }
 
@@ -187,6 +191,16 @@ public final class Vector {
     public void keepOffset(int row, int seconds) {
         offsets = offsets.length < states.length ? Arrays.copyOf(offsets, states.length) : offsets;
         offsets[row] = seconds;
+    }
+
+    /** Remembers a row's present value as one that came from other rows. */
+    public void noteCarried(int row) {
+        carried = carried.length < states.length ? Arrays.copyOf(carried, states.length) : carried;
+        carried[row] = get(row);
+    }
+
+    public @Nullable Object carried(int row) {
+        return row < carried.length ? carried[row] : null;
     }
 
     /** Stores a decimal as its text, because no long holds it. */

@@ -46,10 +46,7 @@ final class CallersTransaction extends OneConnection {
     @Override
     public CommitResult finish(List<Checkpoint> loads) {
         Checkpoint.storeLast(ledger.on(session()), loads);
-        loads.forEach(load ->
-                load.ids().warnUnmoved(session(), dialect, load.remarks(), "that would commit the transaction"));
-        transaction().commit();
-        return new CommitResult.Committed();
+        return leaveToTheOwner(loads);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.tableload.row.LoadException;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -119,6 +120,14 @@ abstract class OneConnection implements UnitOfWork {
 
     boolean movingSequencesCommits() {
         return !dialect.ddl().has(Ddl.Feature.ROLLS_BACK);
+    }
+
+    /** Ends the work inside a transaction that its owner commits. */
+    CommitResult leaveToTheOwner(List<Checkpoint> loads) {
+        loads.forEach(load ->
+                load.ids().warnUnmoved(session(), dialect, load.remarks(), "that would commit the transaction"));
+        transaction().commit();
+        return new CommitResult.Committed();
     }
 
     /** Runs the checks that would otherwise run only in the commit, where their failure would be harder to explain. */

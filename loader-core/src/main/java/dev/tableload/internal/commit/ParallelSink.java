@@ -218,6 +218,9 @@ final class ParallelSink implements TableSink {
         }
         WriteResult.Accepted result = WriteResult.Accepted.nothing();
         result.counts().add(guessed.orElseGet(() -> writeInTurn(part)));
+        if (guessed.isPresent()) {
+            part.batches.forEach(batch -> plan.otherProblems(dialect).find(part.transaction.session(), batch));
+        }
         part.batches.forEach(result::settle);
         oldestIsWritten = true;
         return result;
@@ -232,8 +235,8 @@ final class ParallelSink implements TableSink {
             }
         }
         Written written = new Written();
-        try (OptimisticSink sink =
-                new SinkPlan(plan.source(), null, false).optimistic(part.transaction.session(), dialect)) {
+        try (OptimisticSink sink = new SinkPlan(plan.source(), null, false, plan.asked())
+                .optimistic(part.transaction.session(), dialect)) {
             sink.expectRefusals();
             part.batches.forEach(batch -> written.add(((WriteResult.Accepted) sink.write(batch)).counts()));
             written.add(((WriteResult.Accepted) sink.flush()).counts());

@@ -10,6 +10,7 @@ import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +25,12 @@ public interface UnitOfWork extends Destination, AutoCloseable {
         if (borrowed != null && spec.writing().resumable()) {
             throw new LoadException("a load inside a migration or the caller's transaction cannot be resumable");
         }
+        Supplier<Session> sessions = borrowed == null ? database::open : () -> database.borrow(borrowed.connection());
         if (dryRun) {
-            return new DryRun(
-                    ledger, borrowed == null ? database::open : () -> database.borrow(borrowed.connection()), zone);
+            return new DryRun(ledger, sessions, zone);
+        }
+        if (!spec.writing().ledger()) {
+            return new NoLedger(ledger, sessions, zone);
         }
         if (borrowed != null) {
             return new CallersTransaction(ledger, borrowed, zone);

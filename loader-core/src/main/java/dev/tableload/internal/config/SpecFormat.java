@@ -107,6 +107,8 @@ public final class SpecFormat {
         add("exclusive", s -> null, (b, n) -> b.exclusive(n.bool()));
         add("again", s -> null, (b, n) -> b.again(n.bool()));
         add("resumable", s -> null, (b, n) -> b.resumable(n.bool()));
+        add("rejectsFile", s -> null, (b, n) -> b.rejectsFile(path(n)));
+        add("ledger", s -> null, (b, n) -> b.ledger(n.bool()));
     }
 
     private void add(String name, Function<LoadSpec, @Nullable Object> get, BiConsumer<LoadSpec.Builder, Node> set) {

@@ -96,10 +96,8 @@ public record Entities(TableFinder tables) {
     }
 
     private ForeignKeyDef foreignKey(ForeignKey key) {
-        Table parent = tables.dialect().catalog().describe(tables.session(), key.parent());
-        List<String> parentFields = key.parentColumns().stream()
-                .map(name -> SchemaNames.written(
-                        tables.dialect(), parent.columnNames().contains(name) ? storedName(parent.column(name)) : name))
+        List<String> parentFields = key.storedParentColumns().stream()
+                .map(name -> SchemaNames.written(tables.dialect(), name))
                 .toList();
         return new ForeignKeyDef(
                 key.columns(),

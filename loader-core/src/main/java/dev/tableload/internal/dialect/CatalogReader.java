@@ -20,5 +20,12 @@ public interface CatalogReader {
     Table describe(Session session, TableName name);
 
     /** Under row-level security, a digest of what decides which of a table's rows this session sees. */
-    Optional<String> viewpoint(Session session, Table table);
+    default Optional<String> viewpoint(Session session, Table table) {
+        return Optional.empty();
+    }
+
+    /** Whether row-level security applies to a table, for this session. */
+    default boolean hidesRows(Session session, TableName table) {
+        return false;
+    }
 }

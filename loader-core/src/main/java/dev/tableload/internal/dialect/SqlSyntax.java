@@ -1,10 +1,12 @@
 package dev.tableload.internal.dialect;
 
 import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.internal.text.Names;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How names, values and clauses are written. */
@@ -42,6 +44,9 @@ public interface SqlSyntax {
 
     /** SQL that is true if storing {@code value} would change {@code stored} in any way. */
     String differs(Column column, String stored, String value);
+
+    /** A query for one row that has a parameter for each of these columns, with the column's name and type. */
+    String oneRow(Table table, List<Column> columns);
 
     /** The clause that ends a query after so many rows. */
     String firstRows(int count);

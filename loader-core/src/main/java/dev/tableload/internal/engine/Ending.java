@@ -19,11 +19,13 @@ final class Ending {
     private final UnitOfWork work;
     private final AdmittedJob admitted;
     private final NewTables created;
+    private final RejectsFiles files;
 
     /** Whether the ledger has the attempt's end already, so that an exception needs no more than to be passed on. */
     private boolean settled;
 
-    Ending(Database database, UnitOfWork work, AdmittedJob admitted, NewTables created) {
+    Ending(Database database, UnitOfWork work, AdmittedJob admitted, NewTables created, RejectsFiles files) {
+        this.files = files;
         this.database = database;
         this.work = work;
         this.admitted = admitted;
@@ -49,8 +51,9 @@ final class Ending {
             LoadAccount first = loads.get(0);
             LoadException failure = database.failure(unknown.cause());
             throw new LoadFailedException(
-                    failure.finding()
-                            + "\nIt is not known whether the commit went through; \"tableload loads\" will show it.",
+                    failure.finding() + "\nIt is not known whether the commit went through; "
+                            + (first.id() == 0 ? "look at the table." : "\"tableload loads\" will show it.")
+                            + files.keep(),
                     first.report(LoadReport.Outcome.FAILED, first.id(), first.committed()),
                     failure);
         }
@@ -59,6 +62,7 @@ final class Ending {
             created.drop();
         }
         try {
+            files.handOver(kept ? loads : List.of());
             loads.forEach(LoadAccount::releaseRejects);
         } catch (RuntimeException e) {
             throw kept

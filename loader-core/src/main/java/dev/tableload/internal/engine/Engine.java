@@ -6,7 +6,9 @@ import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.repair.NewRejects;
 import dev.tableload.internal.ledger.repair.Replay;
 import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.file.FileDataset;
+import dev.tableload.internal.source.objects.ObjectDataset;
 import dev.tableload.report.LoadFailedException;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
@@ -14,6 +16,7 @@ import dev.tableload.report.RejectQuery;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Source;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs loads, jobs and replays against a database. */
@@ -42,8 +46,8 @@ public final class Engine {
         List<Task> tasks = new ArrayList<>();
         try {
             job.loads()
-                    .forEach(spec ->
-                            tasks.add(new Task(spec, new FileDataset(spec).startFingerprints(), new NewRejects())));
+                    .forEach(spec -> tasks.add(
+                            new Task(spec, datasetOf(spec, FileDataset::startFingerprints), new NewRejects())));
             if (job.migrations() != null) {
                 UserMigrations.run(ledger.database(), job.migrations(), job.baseline(), job.dryRun());
             }
@@ -56,6 +60,15 @@ public final class Engine {
         } finally {
             tasks.forEach(task -> task.dataset().close());
         }
+    }
+
+    /** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
+    static Dataset datasetOf(LoadSpec spec, UnaryOperator<FileDataset> forFiles) {
+        if (!spec.sources().isEmpty() && spec.sources().stream().allMatch(Source.FromObjects.class::isInstance)) {
+            return new ObjectDataset(
+                    spec.sources().stream().map(Source.FromObjects.class::cast).toList());
+        }
+        return forFiles.apply(new FileDataset(spec));
     }
 
     public List<LoadReport> replay(

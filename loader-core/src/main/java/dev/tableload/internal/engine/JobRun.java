@@ -26,6 +26,7 @@ final class JobRun {
     private final LedgerSchema ledger;
     private final UnitOfWork work;
     private final NewTables created;
+    private final RejectsFiles files = new RejectsFiles();
     private final boolean keepIndexes;
 
     JobRun(LedgerSchema ledger, UnitOfWork work, boolean keepIndexes) {
@@ -38,10 +39,12 @@ final class JobRun {
     /** {@code earlierId} is this same load's id from before a lost connection, or 0. */
     Result run(List<Task> tasks, LoadListener listener, long earlierId) {
         try (work;
+                files;
                 PlannedJob planned = PlannedJob.of(tasks, ledger, work); // writes nothing
                 AdmittedJob admitted = AdmittedJob.of(
                         planned, ledger, work, listener, earlierId)) { // fresh, resumed or loaded already
-            Ending ending = new Ending(ledger.database(), work, admitted, created);
+            files.open(admitted.loads());
+            Ending ending = new Ending(ledger.database(), work, admitted, created, files);
             try {
                 return write(admitted, ending);
             } catch (RuntimeException | OutOfMemoryError e) {
@@ -69,6 +72,7 @@ final class JobRun {
         }
         tables.checkDeferredKeys();
         repeats.verdict().ifPresent(ending::refuse);
+        files.write(ledger.on(transaction.session()), tables.loads());
         return ending.finished(
                 tables.loads(),
                 work.finish(tables.loads().stream().map(LoadAccount::last).toList()));

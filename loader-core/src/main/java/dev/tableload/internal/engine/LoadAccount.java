@@ -17,7 +17,6 @@ import dev.tableload.internal.source.Fingerprint;
 import dev.tableload.internal.table.Table;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
-import dev.tableload.row.Reject;
 import org.jspecify.annotations.Nullable;
 
 /** One load while it runs: its plan, its place in the ledger, and the account of its records. */
@@ -122,7 +121,7 @@ final class LoadAccount implements AutoCloseable {
 
     private void tell(StoredReject reject) {
         if (listener.wantsRecords()) {
-            listener.setAside(reject.toReject(id, table().label(), Reject.Status.OPEN));
+            listener.setAside(reject.toReject(id, table().label()));
         }
     }
 

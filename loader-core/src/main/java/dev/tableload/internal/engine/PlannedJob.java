@@ -33,7 +33,8 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                     loads.add(new Load(task, plan, start));
                 }
                 KeyOrder.of(loads, load -> load.plan.table());
-                return new PlannedJob(loads, ledger.version(session), opened);
+                return new PlannedJob(
+                        loads, tasks.get(0).spec().writing().ledger() ? ledger.version(session) : 0, opened);
             });
         } catch (RuntimeException e) {
             opened.forEach(Plugins::close);

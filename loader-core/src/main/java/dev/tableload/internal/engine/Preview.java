@@ -13,7 +13,6 @@ import dev.tableload.internal.engine.planning.PlannedLoad;
 import dev.tableload.internal.ledger.repair.NewRejects;
 import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.source.Dataset;
-import dev.tableload.internal.source.file.FileDataset;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.write.ConsumerSink;
@@ -21,7 +20,6 @@ import dev.tableload.internal.write.SinkPlan;
 import dev.tableload.internal.write.TableSink;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
-import dev.tableload.row.Reject;
 import dev.tableload.row.Row;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.RejectLimit;
@@ -58,7 +56,7 @@ public final class Preview {
     public static LoadReport read(
             LoadSpec spec, @Nullable Database database, Consumer<Row> consumer, LoadListener listener) {
         long start = System.nanoTime();
-        try (Dataset dataset = new FileDataset(spec);
+        try (Dataset dataset = Engine.datasetOf(spec, files -> files);
                 Plugins plugins = new Plugins(spec.plugins())) {
             PlannedLoad plan = database == null
                     ? PlannedLoad.of(spec, dataset, plugins, null)
@@ -71,7 +69,7 @@ public final class Preview {
                 TableSink sink = new ConsumerSink(
                         consumer,
                         reject -> listener.setAside(
-                                reject.toReject(0, plan.table().label(), Reject.Status.OPEN)),
+                                reject.toReject(0, plan.table().label())),
                         rejected -> listener.cancelled()
                                 || Limits.wouldExceed(limit, load.tally().counts(), () -> rejected));
                 new TableRun(load, new ToConsumer(sink), (source, batch) -> () -> {}, null).copy();
@@ -83,7 +81,7 @@ public final class Preview {
 
     /** A schema for a spec's sources, from all their values. */
     public static Inference infer(LoadSpec spec) {
-        try (Dataset dataset = new FileDataset(spec);
+        try (Dataset dataset = Engine.datasetOf(spec, files -> files);
                 Plugins plugins = new Plugins(spec.plugins())) {
             return Inference.of(
                     requireNonNullElse(

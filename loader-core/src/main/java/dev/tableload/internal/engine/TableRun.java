@@ -17,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ final class TableRun {
     private final Destination destination;
     private final BiFunction<PlannedSource, Batch, Runnable> converted;
     private final @Nullable DroppedIndexes dropped;
+
+    private final AtomicInteger asked = new AtomicInteger();
 
     /** The batches that the sink still has. */
     private final Set<Batch> held = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -73,7 +76,7 @@ final class TableRun {
         held.clear();
         for (int next = 0; next < sources.size(); ) {
             try (TableSink sink =
-                    destination.open(new SinkPlan(sources.get(next), dropped, mayRewind), load.remarks())) {
+                    destination.open(new SinkPlan(sources.get(next), dropped, mayRewind, asked), load.remarks())) {
                 End end = commitIfDue(sink);
                 for (int first = next;
                         end == End.DONE

@@ -141,10 +141,7 @@ final class Tally implements AutoCloseable {
         }
     }
 
-    /** Takes a record that was set aside; they must come in file order. */
-    private void add(StoredReject reject) {
-        setAside.add(out -> out.reject(reject));
-        Problem problem = reject.problems().get(0);
+    private void count(Problem problem) {
         Key key = new Key(problem.column(), problem.code(), problem.reason());
         Seen seen = reasons.size() < MOST_REASONS
                 ? reasons.computeIfAbsent(key, unused -> new Seen())
@@ -153,6 +150,12 @@ final class Tally implements AutoCloseable {
         if (problem.value() != null && seen.examples.size() < 3) {
             seen.examples.add(problem.value());
         }
+    }
+
+    /** Takes a record that was set aside; they must come in file order. */
+    private void add(StoredReject reject) {
+        setAside.add(out -> out.reject(reject));
+        reject.problems().forEach(this::count);
         if (reject.kind() == Reject.Kind.FILTERED) {
             filtered++;
         } else {
@@ -205,6 +208,7 @@ final class Tally implements AutoCloseable {
                         e.getKey().code,
                         e.getKey().reason,
                         e.getValue().count,
+                        0,
                         List.copyOf(e.getValue().examples)))
                 .sorted(Comparator.comparingLong(Reason::count).reversed())
                 .toList();

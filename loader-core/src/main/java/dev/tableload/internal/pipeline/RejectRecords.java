@@ -1,18 +1,17 @@
 package dev.tableload.internal.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.batch.StoredReject;
-import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.text.Json;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
@@ -57,10 +56,9 @@ final class RejectRecords {
                         || raw.indexOf(StoredReject.NUL_SIGN) >= 0);
         Map<String, String> carried = new LinkedHashMap<>();
         for (Slot slot : planned.plan.isStateful() ? planned.plan.slots() : List.<Slot>of()) {
-            if (slot.in(batch).is(row, Vector.CARRIED) && slot.in(batch).has(row)) {
-                carried.put(
-                        slot.name(),
-                        StoredReject.storable(requireNonNull(slot.in(batch).text(row))));
+            Object value = slot.in(batch).carried(row);
+            if (value != null) {
+                carried.put(slot.name(), StoredReject.storable(Values.text(value)));
             }
         }
         return new StoredReject(
@@ -88,6 +86,7 @@ final class RejectRecords {
             if (Cell.is(cell, Cell.TYPED)) {
                 boolean json = Json.fault(records.bytes.array, Cell.from(cell), Cell.to(cell)) == null;
                 if (shape.is(Shape.Trait.SPARSE)
+                        && !shape.is(Shape.Trait.CELLS)
                         && (!json
                                 || UNSTORABLE.matcher(text).find()
                                 || text.chars()

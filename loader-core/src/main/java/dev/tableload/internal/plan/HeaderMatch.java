@@ -49,7 +49,11 @@ final class HeaderMatch {
             String header = headers.get(field);
             boolean reached = headers.stream()
                     .anyMatch(pointer -> pointer.startsWith("/") && (pointer + "/").startsWith("/" + header + "/"));
-            accounted.set(field, reached || (!spec.reading().fields().isEmpty() && header.matches("-(#\\d+)?")));
+            accounted.set(
+                    field,
+                    reached
+                            || header.equals(Shape.PROBLEM)
+                            || (!spec.reading().fields().isEmpty() && header.matches("-(#\\d+)?")));
         }
         // A file among many may well lack a field that is to be ignored.
         spec.ignored().forEach(header -> candidates(header).forEach(accounted::set));
@@ -85,12 +89,17 @@ final class HeaderMatch {
 
     private List<Integer> candidates(String header) {
         int position = header.matches("#\\d{1,4}") ? Integer.parseInt(header.substring(1)) : 0;
-        return position >= 1 && position <= headers.size() ? List.of(position - 1) : Names.matches(header, headers);
+        return position >= 1 && position <= headers.size()
+                ? List.of(position - 1)
+                : Names.matches(header, headers).stream()
+                        .filter(field -> !headers.get(field).equals(Shape.PROBLEM))
+                        .toList();
     }
 
     /** The place of a header, or of a position such as {@code #4}; else -1. */
     int field(String header) {
-        return candidates(header).size() == 1 ? candidates(header).get(0) : Names.find(header, headers);
+        List<Integer> found = candidates(header);
+        return found.size() > 1 ? Names.find(header, headers) : found.isEmpty() ? -1 : found.get(0);
     }
 
     /** The field that supplies a column, or -1. */
@@ -140,10 +149,11 @@ final class HeaderMatch {
 
     private void matchByName() {
         List<String> names = table.columnNames();
-        if (accounted.isEmpty()
-                && !names.equals(headers)
-                && names.size() == headers.size()
-                && names.equals(Inference.columnNames(headers))) {
+        List<String> own =
+                headers.stream().filter(header -> !header.equals(Shape.PROBLEM)).toList();
+        if (accounted.previousSetBit(own.size() - 1) < 0
+                && !names.equals(own)
+                && names.equals(Inference.columnNames(own))) {
             // The table was created from such a file, so blank, repeated and very long headers have their columns too.
             IntStream.range(0, names.size()).forEach(i -> bind(names.get(i), i));
             return;
@@ -197,10 +207,10 @@ final class HeaderMatch {
                 String column = Names.nearest(header, open).orElseThrow();
                 throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
                         + (near ? "; did you mean \"" + column + "\"?" : "; the nearest is \"" + column + "\".")
-                        + " Use --map " + word(column + "=" + header) + " or --ignore " + word(header)
+                        + " Use --map " + Names.typed(column + "=" + header) + " or --ignore " + Names.typed(header)
                         + (keyed
                                 ? "; a nested value is reached by its path, as in --map "
-                                        + word(column + "=/outer/inner")
+                                        + Names.typed(column + "=/outer/inner")
                                 : fields.isEmpty()
                                         ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
                                         : ""));
@@ -208,10 +218,5 @@ final class HeaderMatch {
             warnings.add("\"" + header + "\" matches no column of " + table.label() + ", and is left out");
         }
         return warnings;
-    }
-
-    /** As it would be typed in a shell. */
-    private static String word(String text) {
-        return text.matches("[\\w=./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

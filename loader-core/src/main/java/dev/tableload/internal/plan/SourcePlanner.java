@@ -3,12 +3,12 @@ package dev.tableload.internal.plan;
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.StoredForm;
-import dev.tableload.internal.expr.Expr;
 import dev.tableload.internal.expr.Functions;
-import dev.tableload.internal.expr.Type;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Assignment;
 import dev.tableload.internal.step.FieldRules;
+import dev.tableload.internal.step.Formula;
 import dev.tableload.internal.step.MissingValues;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.step.Slot;
@@ -116,10 +116,10 @@ final class SourcePlanner {
     private MissingValues completion(
             Column column, Slot slot, @Nullable FieldDef field, Slots slots, Steps steps, LoadSpec spec) {
         String label = "the schema's default for " + column.name();
-        Expr given = field == null
+        Formula given = field == null
                 ? null
                 : field.defaultValue() != null
-                        ? Expr.literal(Type.TEXT, field.defaultValue())
+                        ? Formula.literal(field.defaultValue())
                         : field.defaultExpression() != null
                                 ? steps.expr(field.defaultExpression(), label, false, slots::named)
                                 : null;
@@ -139,7 +139,7 @@ final class SourcePlanner {
                 ? null
                 : kind.isNumber() ? "0" : kind.isText() ? "" : kind == FieldType.BOOLEAN ? "false" : null;
         Function<String, Assignment> fill =
-                text -> new Assignment(slot, Expr.literal(Type.TEXT, text), label, true, Vector.FILLED);
+                text -> new Assignment(slot, Formula.literal(text), label, true, Vector.FILLED);
         EntityDef entity = spec.entity();
         boolean required = column.notNull()
                 || (field != null
@@ -182,6 +182,10 @@ final class SourcePlanner {
     private static int shortestRecord(
             RecordSource source, Slots slots, List<MissingValues> completions, Conversion conversion) {
         int width = source.shape().headers().size();
+        // In a short record, the reason would be taken for one of the values.
+        if (source.shape().headers().contains(Shape.PROBLEM)) {
+            return width;
+        }
         if (conversion.shortRows() != null) {
             return conversion.shortRows() == ShortRows.PAD ? 0 : width;
         }

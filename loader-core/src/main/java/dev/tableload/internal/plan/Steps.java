@@ -10,6 +10,7 @@ import dev.tableload.internal.expr.Functions;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.step.Assignment;
 import dev.tableload.internal.step.Carry;
+import dev.tableload.internal.step.Formula;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.step.RowView;
 import dev.tableload.internal.step.RuleStage;
@@ -94,13 +95,13 @@ final class Steps {
 
     private Stage compile(Step step, int place, String label) {
         if (step instanceof Step.Default fill) {
-            Expr expr = expr(fill.expression(), label, false, slots::read);
+            Formula expr = expr(fill.expression(), label, false, slots::read);
             Slot slot = slots.write(fill.column());
             Assignment assignment = new Assignment(narrowing(slot, conversion), expr, label, true, Vector.FILLED);
             return upsert ? assignment.forNewRows(slots.isNotNull(slot)) : assignment;
         }
         if (step instanceof Step.Compute set) {
-            Expr expr = expr(set.expression(), label, false, slots::read);
+            Formula expr = expr(set.expression(), label, false, slots::read);
             Slot slot = slots.write(set.column());
             computed.add(slot.name());
             return new Assignment(slot, expr, label, false, 0);
@@ -120,8 +121,10 @@ final class Steps {
         }
         Plugins.Configured configured = plugins.processor(place, (Step.Plugin) step);
         configured.reads().forEach(slots::read);
-        configured.writes().forEach(slots::write);
-        return UserCode.processor(configured.processor(), columns);
+        return UserCode.processor(
+                configured.processor(),
+                configured.writes().stream().map(slots::write).toList(),
+                columns);
     }
 
     Stage rule(Step.Rule rule, Function<String, Slot> names) {
@@ -129,12 +132,18 @@ final class Steps {
         return new RuleStage(
                 rule.kind(),
                 "fails the " + word + " " + ruleLabel(rule),
-                expr(rule.expression(), word, true, names).eval(),
+                expr(rule.expression(), word, true, names),
                 false);
     }
 
-    Expr expr(String text, String place, boolean condition, Function<String, Slot> names) {
-        return new Compiler(text, name -> slots.expr(names.apply(name)), functions).compile(place, condition);
+    Formula expr(String text, String place, boolean condition, Function<String, Slot> names) {
+        List<Slot> reads = new ArrayList<>();
+        Function<String, Expr> fields = name -> {
+            Slot slot = names.apply(name);
+            reads.add(slot);
+            return slots.expr(slot);
+        };
+        return new Formula(new Compiler(text, fields, functions).compile(place, condition), reads);
     }
 
     /** A default narrows to its column: an instant gives its date or its time. A number is still not rounded. */

@@ -115,7 +115,9 @@ public record Header(
         Set<String> folded = new HashSet<>();
         Stream.concat(expected.names().stream(), reading.fields().stream().filter(name -> !name.equals("-")))
                 .forEach(name -> folded.add(Names.fold(name)));
-        int candidates = reading.skip() != null ? 1 : Math.min(lines.size(), LOOK_AT);
+        int candidates = reading.skip() != null || lines.get(0).texts.contains(Shape.PROBLEM)
+                ? 1
+                : Math.min(lines.size(), LOOK_AT);
         int best = 0;
         int most = 0;
         for (int i = 0; i < candidates && most < folded.size(); i++) {
@@ -373,7 +375,9 @@ public record Header(
             throw new LoadException(source + ": " + doubt);
         }
         Set<Shape.Trait> all = new HashSet<>(traits);
-        if (line == 0 && reading.fields().isEmpty()) {
+        boolean unnamed = names.contains(Shape.PROBLEM)
+                && names.stream().allMatch(name -> name.equals(Shape.PROBLEM) || name.matches("#\\d+"));
+        if ((line == 0 && reading.fields().isEmpty()) || unnamed) {
             all.add(Shape.Trait.POSITIONAL);
         }
         if (quotesAll) {

@@ -21,6 +21,9 @@ public interface RecordSource {
         return Arrays.copyOfRange(records.bytes.array, records.starts[row], records.ends[row]);
     }
 
+    /** How its rejected records are written as a file again. */
+    ReturnFormat returnFormat();
+
     /** What came to light while reading. */
     default List<String> warnings() {
         return List.of();

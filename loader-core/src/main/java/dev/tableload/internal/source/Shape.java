@@ -35,6 +35,9 @@ public record Shape(
         CELLS
     }
 
+    /** The header of the last field of a rejects file. No load reads that field. */
+    public static final String PROBLEM = "#problem";
+
     public boolean is(Trait trait) {
         return traits.contains(trait);
     }

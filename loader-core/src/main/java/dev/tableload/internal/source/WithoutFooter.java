@@ -101,4 +101,9 @@ public record WithoutFooter(RecordSource whole, long records, Shape shape) imple
     public List<String> warnings() {
         return whole.warnings();
     }
+
+    @Override
+    public ReturnFormat returnFormat() {
+        return whole.returnFormat();
+    }
 }

@@ -13,16 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** Gives a slot the value of an expression: in every row, or only where it is missing. */
 public final class Assignment implements Stage {
     private final Slot slot;
-    private final Expr expr;
+    private final Formula formula;
     private final String label;
     private final boolean onlyMissing;
     private final int marks;
     private final @Nullable Vector constant;
 
     /** Refuses an expression that can never fit. */
-    public Assignment(Slot slot, Expr expr, String label, boolean onlyMissing, int marks) {
+    public Assignment(Slot slot, Formula formula, String label, boolean onlyMissing, int marks) {
         this.slot = slot;
-        this.expr = expr;
+        this.formula = formula;
+        Expr expr = formula.expr();
         this.label = label;
         this.onlyMissing = onlyMissing;
         this.marks = marks;
@@ -45,7 +46,7 @@ public final class Assignment implements Stage {
             Vector vector = slot.in(batch);
             for (int row = 0; row < batch.size(); row++) {
                 boolean absent = vector.state(row) == Vector.ABSENT;
-                if (batch.isLive(row) && vector.isMissing(row)) {
+                if (vector.isMissing(row)) {
                     assign(batch, row);
                     if (vector.has(row)) {
                         vector.markNewOnly(row, absent || required);
@@ -59,25 +60,37 @@ public final class Assignment implements Stage {
     public void run(Batch batch) {
         Vector vector = slot.in(batch);
         for (int row = 0; row < batch.size(); row++) {
-            if (batch.isLive(row) && (!onlyMissing || vector.isMissing(row))) {
+            if (!onlyMissing || vector.isMissing(row)) {
                 assign(batch, row);
             }
         }
     }
 
+    /** A rejected row gets its value too, where it can, so that later steps find its other problems. */
     void assign(Batch batch, int row) {
+        if (!formula.appliesTo(batch, row)) {
+            forget(batch, row);
+            return;
+        }
         if (constant != null) {
             slot.in(batch).copy(row, constant, 0);
             slot.in(batch).mark(row, marks);
             return;
         }
         try {
-            Object value = expr.eval().at(batch, row);
+            Object value = formula.expr().eval().at(batch, row);
             if (value != null || !onlyMissing) {
                 slot.put(batch, row, value, marks);
             }
         } catch (RowFailure e) {
             batch.reject(row, e.in(label, slot.name()));
+            forget(batch, row);
+        }
+    }
+
+    private void forget(Batch batch, int row) {
+        if (batch.isFaulty(row)) {
+            slot.in(batch).states[row] = Vector.INVALID;
         }
     }
 }

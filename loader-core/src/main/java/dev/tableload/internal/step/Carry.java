@@ -48,7 +48,8 @@ public final class Carry implements Stage {
                 // A row that is rejected already gets its value too, for the ledger to keep until the replay.
                 Object value = last.get(keyOf(batch, row));
                 if (value != null) {
-                    slot.put(batch, row, value, Vector.FILLED | Vector.CARRIED);
+                    slot.put(batch, row, value, Vector.FILLED);
+                    vector.noteCarried(row);
                 }
             } else if (batch.isLive(row)) {
                 remember(keyOf(batch, row), requireNonNull(vector.get(row)));
@@ -63,7 +64,7 @@ public final class Carry implements Stage {
                 ? null
                 : Json.members(carried).get(slot.name());
         if (value != null) {
-            slot.put(batch, row, value, Vector.FILLED | Vector.CARRIED);
+            slot.put(batch, row, value, Vector.FILLED);
         }
     }
 

@@ -14,7 +14,6 @@ import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
-import dev.tableload.row.Problem;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
@@ -175,11 +174,7 @@ public final class FieldRules implements Stage {
     public void run(Batch batch) {
         Vector vector = slot.in(batch);
         for (int row = 0; row < batch.size() && !rules.isEmpty(); row++) {
-            List<Problem> found = batch.problems(row);
-            Object value =
-                    batch.isLive(row) || (!found.isEmpty() && found.get(0).code() != Code.FILTER)
-                            ? vector.get(row)
-                            : null;
+            Object value = batch.isLive(row) || batch.isFaulty(row) ? vector.get(row) : null;
             for (int i = 0; value != null && i < rules.size(); i++) {
                 Flaw flaw;
                 try {

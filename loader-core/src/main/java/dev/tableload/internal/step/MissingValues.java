@@ -4,7 +4,6 @@ import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param constantDefault the database's default, where it is a constant that need not be asked for each row
  * @param lastResort what {@code --fill-required} gives
  * @param mayExist whether the row may update another, which needs no value; the writer then rejects it if it is new
- * @param stepMayFill whether a step that a rejected row never reached might have filled it
+ * @param stepMayFill whether a step writes to it
  */
 public record MissingValues(
         Slot slot,
@@ -47,30 +46,20 @@ public record MissingValues(
 
     private void complete(Batch batch, Vector vector, int row) {
         boolean absent = vector.state(row) == Vector.ABSENT;
-        if (!batch.isLive(row)) {
-            List<Problem> found = batch.problems(row);
-            boolean hopeless = required
-                    && schemaDefault == null
-                    && !databaseDefault
-                    && lastResort == null
-                    && !mayExist
-                    && !stepMayFill;
-            if (hopeless && !found.isEmpty() && found.get(0).column() != null) {
-                batch.reject(row, missing(slot.name()));
-            }
+        if (!batch.isLive(row) && !batch.isFaulty(row)) {
             return;
         }
         if (schemaDefault != null) {
             schemaDefault.assign(batch, row);
         }
-        if (vector.isMissing(row) && batch.isLive(row)) {
+        if (vector.isMissing(row)) {
             if (databaseDefault && (required || absent)) {
                 if (constantDefault != null) {
                     constantDefault.assign(batch, row);
                 } else {
                     vector.states[row] = Vector.DEFAULT;
                     vector.mark(row, Vector.FILLED);
-                    batch.needsDefaults = true;
+                    batch.needsDefaults |= batch.isLive(row);
                 }
             } else if (!required) {
                 return;

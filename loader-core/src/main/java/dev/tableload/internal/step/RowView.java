@@ -81,7 +81,11 @@ public record RowView(Columns columns, Batch batch, int row) implements Editable
         if (!columns.writable.contains(slot)) {
             throw new IllegalStateException("declare \"" + name + "\" with fields.writes() in setUp");
         }
-        slot.put(batch, row, value, slot.in(batch).isMissing(row) ? Vector.FILLED | Vector.CARRIED : 0);
+        boolean fills = slot.in(batch).isMissing(row);
+        slot.put(batch, row, value, fills ? Vector.FILLED : 0);
+        if (fills) {
+            slot.in(batch).noteCarried(row);
+        }
     }
 
     @Override

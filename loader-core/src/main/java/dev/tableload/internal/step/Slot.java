@@ -7,6 +7,7 @@ import dev.tableload.internal.convert.Flaw;
 import dev.tableload.internal.convert.StoredForm;
 import dev.tableload.internal.text.Values;
 import dev.tableload.schema.DataType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,17 @@ import org.jspecify.annotations.Nullable;
 public record Slot(int index, String name, DataType type, StoredForm form, Converter converter) {
     public Vector in(Batch batch) {
         return batch.vectors[index];
+    }
+
+    /** Whether a row has a value, or is known to lack one, in each of these. */
+    static boolean areKnown(List<Slot> slots, Batch batch, int row) {
+        for (Slot slot : slots) {
+            int state = slot.in(batch).state(row);
+            if (state == Vector.INVALID || state == Vector.DEFAULT) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Stores a computed value; one that does not fit rejects the row. */

@@ -1,6 +1,9 @@
 package dev.tableload.internal.step;
 
 import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.expr.Expr;
+import dev.tableload.internal.expr.Type;
 import dev.tableload.internal.text.Filters;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
@@ -17,21 +20,18 @@ public final class UserCode {
 
     public static Stage rule(Reject.Kind kind, Filter filter, Supplier<RowView.Columns> columns) {
         String reason = Filters.reason(filter);
-        return new RuleStage(
-                kind,
-                reason,
-                (batch, row) -> {
-                    RowView view = new RowView(columns.get(), batch, row);
-                    try {
-                        return filter.test(view);
-                    } catch (RuntimeException | LinkageError e) {
-                        throw new LoadException(view.source() + ":" + view.line() + ": " + reason + " failed: " + e, e);
-                    }
-                },
-                true);
+        Expr.Eval test = (batch, row) -> {
+            RowView view = new RowView(columns.get(), batch, row);
+            try {
+                return filter.test(view);
+            } catch (RuntimeException | LinkageError e) {
+                throw new LoadException(view.source() + ":" + view.line() + ": " + reason + " failed: " + e, e);
+            }
+        };
+        return new RuleStage(kind, reason, new Formula(new Expr(Type.BOOLEAN, test, false, null), List.of()), true);
     }
 
-    public static Stage processor(Processor<?> processor, Supplier<RowView.Columns> columns) {
+    public static Stage processor(Processor<?> processor, List<Slot> writes, Supplier<RowView.Columns> columns) {
         return new Stage() {
             @Override
             public boolean ordered() {
@@ -53,6 +53,12 @@ public final class UserCode {
                                     + rows.get(0).line() + " to "
                                     + rows.get(rows.size() - 1).line() + ": " + e,
                             e);
+                }
+                // It has not seen the rejected rows, so no later step may judge what it would have written.
+                for (int row = 0; batch.setAside > 0 && row < batch.size(); row++) {
+                    for (Slot slot : batch.isFaulty(row) ? writes : List.<Slot>of()) {
+                        slot.in(batch).states[row] = Vector.INVALID;
+                    }
                 }
             }
         };

@@ -15,4 +15,9 @@ public record Check(String name, List<String> columns, boolean exclusion, String
     public Code code() {
         return exclusion ? Code.DATABASE : Code.CHECK;
     }
+
+    /** Its expression, in brackets. */
+    public String condition() {
+        return definition.substring(definition.indexOf('('), definition.lastIndexOf(')') + 1);
+    }
 }

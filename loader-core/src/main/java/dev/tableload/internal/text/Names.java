@@ -95,4 +95,9 @@ public final class Names {
     public static String shown(String name) {
         return name.equals(name.toUpperCase(Locale.ROOT)) ? name.toLowerCase(Locale.ROOT) : name;
     }
+
+    /** As it would be typed in a shell. */
+    public static String typed(String text) {
+        return text.matches("[\\w=./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
 }

@@ -118,4 +118,14 @@ public final class Values {
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, most)) + "…";
     }
+
+    /** Encoding such text would silently give a question mark. */
+    public static boolean hasHalfSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE);
+            }
+        }
+        return false;
+    }
 }

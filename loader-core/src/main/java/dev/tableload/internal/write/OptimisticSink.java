@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public final class OptimisticSink implements TableSink {
     private final Trials trials;
     private final Screening screening;
     private final Bisection bisection;
+    private final Consumer<Batch> review;
     private boolean mayRewind;
 
     /** At most one of these two has a trial under way. */
@@ -64,9 +66,15 @@ public final class OptimisticSink implements TableSink {
     private final List<RowRange> waiting = new ArrayList<>();
     private WriteResult.Accepted result = WriteResult.Accepted.nothing();
 
-    /** {@code mustScreen} says that the screen stands in for a foreign key that has been dropped. */
+    /** {@code mustScreen} says that the screen stands in for a foreign key that has been dropped. {@code review} sees each batch as it settles. */
     OptimisticSink(
-            Target target, Trials trials, Supplier<Optional<Screen>> screen, boolean mustScreen, boolean mayRewind) {
+            Target target,
+            Trials trials,
+            Supplier<Optional<Screen>> screen,
+            boolean mustScreen,
+            boolean mayRewind,
+            Consumer<Batch> review) {
+        this.review = review;
         this.target = target;
         this.trials = trials;
         this.screening = new Screening(screen, mustScreen, trials.savepoint);
@@ -234,6 +242,7 @@ public final class OptimisticSink implements TableSink {
     }
 
     private void settle(Batch batch) {
+        review.accept(batch);
         screening.landed(batch);
         result.settle(batch);
     }

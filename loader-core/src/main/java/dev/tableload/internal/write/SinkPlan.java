@@ -8,6 +8,7 @@ import dev.tableload.internal.rows.RowWriter;
 import dev.tableload.internal.rows.Screen;
 import dev.tableload.internal.table.Target;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param source the first of the sources, which all have its target
  * @param dropped the indexes and keys that are built only after the rows
  * @param mayRewind whether the sink may let batches go, and ask for them again if it must
+ * @param asked how many of the load's rejects the database has been asked about for their other problems
  */
-public record SinkPlan(PlannedSource source, @Nullable DroppedIndexes dropped, boolean mayRewind) {
+public record SinkPlan(PlannedSource source, @Nullable DroppedIndexes dropped, boolean mayRewind, AtomicInteger asked) {
+    public OtherProblems otherProblems(Dialect dialect) {
+        return new OtherProblems(dialect, source.target(), asked);
+    }
+
     public RowWriter inserter(Session session, Dialect dialect) {
         return dialect.writers()
                 .inserter(session, source.target(), source.plan.spec().writing().method(), source.spelling.plain());
@@ -43,11 +49,13 @@ public record SinkPlan(PlannedSource source, @Nullable DroppedIndexes dropped, b
         Supplier<Optional<Screen>> screen = () -> target.key() != null
                 ? Optional.empty()
                 : dropped != null ? dropped.screen(target) : dialect.writers().screen(session, target);
+        OtherProblems others = otherProblems(dialect);
         return new OptimisticSink(
                 target,
                 new Trials(session, dialect, target, writer),
                 screen,
                 dropped != null && dropped.needsScreening(),
-                mayRewind);
+                mayRewind,
+                batch -> others.find(session, batch));
     }
 }

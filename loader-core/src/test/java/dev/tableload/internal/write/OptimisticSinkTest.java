@@ -160,7 +160,8 @@ class OptimisticSinkTest {
                     new Trials(session, database.dialect(), source.target(), new ScriptedWriter()),
                     () -> Optional.of(new ScriptedScreen()),
                     false,
-                    mayRewind);
+                    mayRewind,
+                    batch -> {});
             try (TableSink sink = up.isEmpty() ? inner : new ParentsFirstSink(inner, source);
                     Pipeline batches =
                             new Pipeline(source, batch -> () -> {}, sink::prepare, () -> Pipeline.BATCH_BYTES, 0)) {

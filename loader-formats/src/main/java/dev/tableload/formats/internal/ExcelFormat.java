@@ -6,11 +6,13 @@ import dev.tableload.row.LoadException;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.spi.Format;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -51,6 +53,16 @@ public final class ExcelFormat implements Format {
             }
             throw e;
         }
+    }
+
+    @Override
+    public boolean writes() {
+        return true;
+    }
+
+    @Override
+    public Output create(OutputStream out, String sheet, List<String> headers, Set<Integer> hidden) {
+        return new ExcelOutput(out, sheet, headers, hidden);
     }
 
     private static Sheet choose(ReadableWorkbook workbook, @Nullable String name) throws IOException {

@@ -61,7 +61,20 @@ final class ParquetCodecs implements CompressionCodecFactory {
 
     @Override
     public BytesInputCompressor getCompressor(CompressionCodecName codec) {
-        throw new UnsupportedOperationException();
+        return new BytesInputCompressor() {
+            @Override
+            public BytesInput compress(BytesInput page) {
+                return page;
+            }
+
+            @Override
+            public CompressionCodecName getCodecName() {
+                return CompressionCodecName.UNCOMPRESSED;
+            }
+
+            @Override
+            public void release() {}
+        };
     }
 
     @Override

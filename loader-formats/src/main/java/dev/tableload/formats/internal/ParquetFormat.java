@@ -6,8 +6,10 @@ import dev.tableload.row.LoadException;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.spi.Format;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -57,6 +59,16 @@ public final class ParquetFormat implements Format {
                             + " MiB, which needs a heap of three times that; give Java more (-Xmx), or write smaller row groups");
         }
         return new Rows(reader);
+    }
+
+    @Override
+    public boolean writes() {
+        return true;
+    }
+
+    @Override
+    public Output create(OutputStream out, String sheet, List<String> headers, Set<Integer> hidden) throws IOException {
+        return new ParquetOutput(out, headers);
     }
 
     private static final class Rows implements Cursor {

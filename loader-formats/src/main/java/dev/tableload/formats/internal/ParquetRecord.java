@@ -123,6 +123,11 @@ final class ParquetRecord extends RecordMaterializer<Boolean> {
         }
         Format.Cells boxing = new Format.Cells() {
             @Override
+            public void absent() {
+                value(null);
+            }
+
+            @Override
             public void value(@Nullable Object value) {
                 parent.accept(value);
             }

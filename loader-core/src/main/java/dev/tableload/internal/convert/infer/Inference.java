@@ -68,6 +68,7 @@ public record Inference(EntityDef entity, List<String> doubts) {
             position++;
             String header = guess.header;
             if (header.matches("-(#\\d+)?")
+                    || header.equals(Shape.PROBLEM)
                     || spec.ignored().stream()
                             .anyMatch(ignored ->
                                     !Names.matches(ignored, List.of(header)).isEmpty())) {

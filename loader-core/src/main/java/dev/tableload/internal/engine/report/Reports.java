@@ -8,7 +8,6 @@ import dev.tableload.internal.table.Table;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.Reason;
-import dev.tableload.row.Reject;
 import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.Writing;
@@ -43,7 +42,7 @@ public final class Reports {
                 progress.changes(),
                 found.reasons,
                 found.examples.stream()
-                        .map(reject -> reject.toReject(id, table, Reject.Status.OPEN))
+                        .map(reject -> reject.toReject(id, table))
                         .toList(),
                 few(Stream.of(
                                 plan.sources().stream().flatMap(Reports::recognised),

@@ -1,11 +1,12 @@
 package dev.tableload.internal.ledger.repair;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.ledger.store.RejectPages;
 import dev.tableload.internal.ledger.store.Rejects;
 import dev.tableload.internal.ledger.store.Selection;
 import dev.tableload.internal.text.Digest;
-import dev.tableload.internal.text.Json;
 import dev.tableload.row.Code;
 import dev.tableload.row.Reject;
 import java.util.ArrayList;
@@ -76,11 +77,13 @@ final class Handover {
                     && fixed.add(twin.id)) {
                 edits.add(new Fixes.Edit(
                         twin.id,
-                        old.fields() == null ? null : Json.members(old.fields()),
-                        same == null ? old.raw() : null));
+                        old.fields() == null ? null : entry.values(),
+                        same == null ? old.raw() : null,
+                        requireNonNullElse(entry.edited(), List.of()),
+                        entry.history().fixed()));
             }
         }
-        carried += new Fixes(rejects).apply(edits);
+        carried += new Fixes(rejects, false).apply(edits);
         dismissed += rejects.dismiss(Selection.ALL.in("id", done));
     }
 

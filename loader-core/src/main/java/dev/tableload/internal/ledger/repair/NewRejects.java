@@ -6,6 +6,7 @@ import dev.tableload.internal.ledger.store.RejectKeeper;
 import dev.tableload.internal.ledger.store.RejectWriter;
 import dev.tableload.internal.ledger.store.Selection;
 import dev.tableload.internal.ledger.store.StoredSpec;
+import dev.tableload.internal.ledger.store.StoredSpecs;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.Reading;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,9 +66,7 @@ public final class NewRejects implements RejectKeeper {
                 .bind("id", loadId)
                 .map((row, context) -> Map.entry(ledger.text(row, "fingerprint"), ledger.text(row, "source")))
                 .forEach(source -> names.put(source.getKey(), source.getValue()));
-        Map<Long, StoredSpec> known = new HashMap<>();
-        Function<Long, StoredSpec> specs = load -> known.computeIfAbsent(
-                load, id -> new StoredSpec(ledger.loads().find(id).orElseThrow()));
+        StoredSpecs specs = new StoredSpecs(ledger);
         Map<Long, Long> dismissed = new TreeMap<>();
         Map<Long, Long> carried = new HashMap<>();
         Set<Long> fixed = new HashSet<>();
@@ -81,11 +79,11 @@ public final class NewRejects implements RejectKeeper {
                     .equal("load_id", old.load)
                     .equal("source", old.source)
                     .equal("status", Reject.Status.OPEN);
-            Reading before = specs.apply(old.load).settings(old.source).build().reading();
-            Reading now = specs.apply(loadId).settings(name).build().reading();
-            StoredSpec.SourceSpec source = specs.apply(loadId).source(name);
+            Reading before = specs.of(old.load).settings(old.source).build().reading();
+            Reading now = specs.of(loadId).settings(name).build().reading();
+            StoredSpec.SourceSpec source = specs.of(loadId).source(name);
             if (before.equals(now)
-                    && specs.apply(old.load).source(old.source).headers().equals(source.headers())) {
+                    && specs.of(old.load).source(old.source).headers().equals(source.headers())) {
                 Handover handover = new Handover(
                         ledger.rejects(),
                         Selection.ALL.equal("load_id", loadId).equal("source", name),

@@ -50,8 +50,10 @@ public final class Replay implements Dataset, RejectKeeper {
             LoadSpec spec = withJavaFilters(builder.keepFiltered(true));
             if (spec.writing().mode() == Mode.REPLACE
                     || spec.writing().resumable()
-                    || spec.writing().create()) {
-                throw new LoadException("a replay cannot replace, create or be resumable; leave that option out");
+                    || spec.writing().create()
+                    || !spec.writing().ledger()) {
+                throw new LoadException(
+                        "a replay cannot replace, create, be resumable or do without the ledger; leave that option out");
             }
             Spool spool = new Spool();
             taken.put(name, spool);
@@ -168,7 +170,7 @@ public final class Replay implements Dataset, RejectKeeper {
     @Override
     public void store(LedgerSession ledger, long loadId, String table, Iterable<StoredReject> setAside) {
         taken.values().forEach(spool -> ledger.rejects().markReplayed(loadId, spool.rejects()));
-        ledger.rejects().reopen(setAside);
+        ledger.rejects().reopen(loadId, setAside);
     }
 
     @Override

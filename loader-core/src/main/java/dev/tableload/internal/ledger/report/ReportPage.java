@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.samskivert.mustache.Mustache;
-import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.ledger.store.RejectPages;
+import dev.tableload.internal.ledger.store.RejectSummary;
 import dev.tableload.internal.ledger.store.Rejects;
 import dev.tableload.internal.ledger.store.Selection;
+import dev.tableload.internal.ledger.store.StoredSpecs;
 import dev.tableload.internal.text.FileErrors;
 import dev.tableload.internal.text.Values;
 import dev.tableload.report.ColumnChanges;
@@ -16,7 +17,6 @@ import dev.tableload.report.Counts;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.report.Reason;
 import dev.tableload.report.RejectQuery;
-import dev.tableload.row.Problem;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -24,6 +24,7 @@ import java.io.Writer;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,7 @@ public final class ReportPage {
 
     public static void write(LoadRecord load, Rejects rejects, Writer out) {
         RejectQuery own = RejectQuery.all().withLoad(load.id());
-        List<Reason> reasons = rejects.summary(own);
+        List<Reason> reasons = RejectSummary.of(rejects, own);
         Counts counts = load.counts();
         Map<String, Object> page = new HashMap<>(Map.<String, Object>of(
                 "id",
@@ -89,12 +90,11 @@ public final class ReportPage {
                                 Reason::count),
                         chart("Filled, by column", load.changes(), ColumnChanges::column, ColumnChanges::filled)));
         page.put("positions", positions(rejects, own, counts.read()));
-        List<Map<String, Object>> examples = examples(rejects, own, reasons);
-        page.put("examples", examples);
-        page.put(
-                "shown",
-                number(examples.size()) + " of "
-                        + number(reasons.stream().mapToLong(Reason::count).sum()));
+        Collection<Rejects.Entry> examples = examples(rejects, own, reasons);
+        long all = rejects.count(own);
+        page.put("tables", ExampleTables.of(examples, new StoredSpecs(rejects.ledger())));
+        page.put("shown", number(examples.size()) + " of " + number(all));
+        page.put("leftOut", all == examples.size() ? "" : number(all - examples.size()));
         try (Reader template =
                 new InputStreamReader(requireNonNull(ReportPage.class.getResourceAsStream("report.html")), UTF_8)) {
             Mustache.compiler().emptyStringIsFalse(true).compile(template).execute(page, out);
@@ -179,33 +179,14 @@ public final class ReportPage {
     }
 
     /** Some of each reason, so that a common one does not crowd out the rest. */
-    private static List<Map<String, Object>> examples(Rejects rejects, RejectQuery own, List<Reason> reasons) {
-        Map<Long, Map<String, Object>> examples = new TreeMap<>();
+    private static Collection<Rejects.Entry> examples(Rejects rejects, RejectQuery own, List<Reason> reasons) {
+        Map<Long, Rejects.Entry> examples = new TreeMap<>();
         List<Reason> shown = reasons.subList(0, Math.min(reasons.size(), 50));
         for (Reason reason : shown) {
-            for (Rejects.Entry entry : new RejectPages(Rejects.having(rejects.matching(own), reason), false)
-                    .next(rejects, EXAMPLES / shown.size())) {
-                StoredReject reject = entry.stored();
-                Problem problem = reject.problems().get(0);
-                examples.put(
-                        reject.id(),
-                        Map.of(
-                                "id",
-                                reject.id(),
-                                "line",
-                                reject.line(),
-                                "status",
-                                entry.status(),
-                                "code",
-                                problem.code(),
-                                "column",
-                                requireNonNullElse(problem.column(), ""),
-                                "message",
-                                problem.message(),
-                                "raw",
-                                reject.raw().length() > 300 ? reject.raw().substring(0, 300) + "…" : reject.raw()));
-            }
+            new RejectPages(rejects.matching(own).firstProblem(reason.column(), reason.code(), reason.reason()), false)
+                    .next(rejects, EXAMPLES / shown.size())
+                    .forEach(entry -> examples.put(entry.stored().id(), entry));
         }
-        return List.copyOf(examples.values());
+        return examples.values();
     }
 }

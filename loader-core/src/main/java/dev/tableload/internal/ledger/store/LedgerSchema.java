@@ -121,7 +121,7 @@ public final class LedgerSchema {
                     throw new LoadException(
                             version == 0
                                     ? "cannot create" + finding
-                                            + "; have an administrator run \"tableload ledger init --grant USER\" or the script from \"tableload ledger ddl --grant USER\", or name a schema of this user's with --ledger-schema"
+                                            + "; have an administrator run \"tableload ledger init --grant USER\" or the script from \"tableload ledger ddl --grant USER\", name a schema of this user's with --ledger-schema, or load with --no-ledger --rejects-file FILE"
                                     : "cannot upgrade" + finding + "; have its owner run \"tableload ledger init\"",
                             e);
                 }

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** The ledger as SQL for an administrator. It leaves the same tables as Flyway would, and a history that Flyway goes on from. */
 public final class LedgerScript {
     /** The scripts of the migrations module, in order. */
-    static final List<String> SCRIPTS = List.of("V1__ledger.sql", "V2__samples_and_users.sql");
+    static final List<String> SCRIPTS = List.of("V1__ledger.sql", "V2__samples_and_users.sql", "V3__repairs.sql");
 
     private static final String HISTORY = """
             CREATE TABLE ${history} (

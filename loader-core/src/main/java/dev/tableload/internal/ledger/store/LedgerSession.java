@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -85,6 +86,18 @@ public final class LedgerSession {
                                 : dialect().ledger().json(found.group(2))));
     }
 
+    /** Who is at work: the database's user or, where the database has none, the system's. */
+    public String user() {
+        try {
+            String name = session.connection().getMetaData().getUserName();
+            return name == null || name.isEmpty()
+                    ? System.getProperty("user.name")
+                    : dialect().syntax().shown(name);
+        } catch (SQLException e) {
+            throw new DriverFailure(e);
+        }
+    }
+
     /** A user's text, to be bound. */
     public @Nullable String stored(@Nullable String given) {
         return text.encode(given);
@@ -104,6 +117,17 @@ public final class LedgerSession {
         return moment == null
                 ? new NullArgument(Types.TIMESTAMP)
                 : (position, statement, context) -> statement.setTimestamp(position, Timestamp.from(moment), utc());
+    }
+
+    /** A batch takes the type of each parameter from its first row, in which it may be null. */
+    static Argument number(@Nullable Long number) {
+        return number == null
+                ? new NullArgument(Types.BIGINT)
+                : (position, statement, context) -> statement.setLong(position, number);
+    }
+
+    static Argument words(@Nullable String text) {
+        return (position, statement, context) -> statement.setString(position, text);
     }
 
     static @Nullable Instant time(ResultSet row, String column) throws SQLException {

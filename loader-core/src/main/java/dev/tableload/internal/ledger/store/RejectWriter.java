@@ -46,6 +46,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
             "reason",
             "message",
             "problems",
+            "more_problems",
             "raw",
             "fields",
             "raw_bytes",
@@ -66,7 +67,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
                         ledger.session(),
                         target,
                         ledger.dialect()
-                                        .ledger()
+                                        .catalog()
                                         .hidesRows(
                                                 ledger.session(), target.table().name())
                                 ? WriteMethod.INSERT
@@ -114,7 +115,9 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
                     DataType type = DataType.of(
                             COLUMNS.indexOf(name) < 2
                                     ? FieldType.LONG
-                                    : name.equals("raw_bytes") ? FieldType.BYTES : FieldType.STRING);
+                                    : name.equals("more_problems")
+                                            ? FieldType.INT
+                                            : name.equals("raw_bytes") ? FieldType.BYTES : FieldType.STRING);
                     return Column.plain(
                             name,
                             dialect.syntax().quote(dialect.syntax().fold(name)),
@@ -190,7 +193,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
     }
 
     /** The columns that say why a record was set aside, which a replay writes anew; in the order of {@link #COLUMNS}. */
-    static Map<String, @Nullable String> verdict(StoredReject reject) {
+    static Map<String, @Nullable Object> verdict(StoredReject reject) {
         List<Map<String, Object>> all = new ArrayList<>();
         for (Problem p : reject.problems()) {
             all.add(new Entries()
@@ -202,7 +205,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
                     .map());
         }
         Problem first = reject.problems().get(0);
-        Map<String, @Nullable String> verdict = new LinkedHashMap<>();
+        Map<String, @Nullable Object> verdict = new LinkedHashMap<>();
         verdict.put("kind", reject.kind().toString());
         verdict.put("code", first.code().toString());
         verdict.put(
@@ -215,6 +218,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
         verdict.put("reason", storable(first.reason()));
         verdict.put("message", storable(first.message()));
         verdict.put("problems", Json.write(all));
+        verdict.put("more_problems", all.size() > 1 ? 1L : null);
         return verdict;
     }
 

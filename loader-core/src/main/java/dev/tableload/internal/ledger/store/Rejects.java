@@ -1,39 +1,73 @@
 package dev.tableload.internal.ledger.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.config.Documents;
+import dev.tableload.internal.config.Entries;
+import dev.tableload.internal.dialect.LedgerStorage;
 import dev.tableload.internal.pipeline.Spool;
+import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Names;
-import dev.tableload.report.Reason;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.row.Code;
+import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** Queries on the ledger's {@code rejects}. */
 public record Rejects(LedgerSession ledger) {
     static final int PAGE = 1000;
 
-    /** A reject with all that the ledger has on it. */
-    public record Entry(StoredReject stored, long loadId, String table, Reject.Status status) {
-        public Reject reject() {
-            return stored.toReject(loadId, table, status);
+    /**
+     * A reject with all that the ledger has on it.
+     *
+     * @param edited the headers of the fields that were fixed since its problems were found; empty if its text was, and null if nothing was
+     */
+    public record Entry(
+            StoredReject stored,
+            long loadId,
+            String table,
+            Reject.Status status,
+            @Nullable List<String> edited,
+            Reject.History history) {
+        /** Its values by header, each a string, null or a literal; none if it could not be split. */
+        public Map<String, @Nullable Object> values() {
+            try {
+                return Json.members(requireNonNullElse(stored.fields(), "{}"));
+            } catch (JacksonException e) {
+                throw new LoadException(
+                        "reject " + stored.id() + ": its fields are not valid JSON: " + Json.finding(e)
+                                + "; mend them with SQL",
+                        e);
+            }
+        }
+
+        public Map<String, @Nullable String> texts() {
+            Map<String, @Nullable String> texts = new LinkedHashMap<>();
+            values().forEach((header, value) -> texts.put(header, Objects.toString(value, null)));
+            return texts;
         }
     }
 
@@ -47,9 +81,7 @@ public record Rejects(LedgerSession ledger) {
         Selection some = Selection.ALL
                 .equal("load_id", query.load())
                 .equal("status", query.status())
-                .equal("kind", query.kind())
-                .equal("code", query.code())
-                .equal("bad_value", query.value());
+                .equal("kind", query.kind());
         if (query.ids() != null) {
             some = some.in("id", query.ids());
         }
@@ -62,11 +94,39 @@ public record Rejects(LedgerSession ledger) {
                             .map((row, context) -> row.getLong(1))
                             .list());
         }
-        return query.column() == null
+        return query.code() == null && query.column() == null && query.value() == null
                 ? some
-                : some.and(
-                        "column_name IN (:column, :snake)",
-                        Map.of("column", query.column(), "snake", Names.snakeCase(query.column())));
+                : withProblem(some, query);
+    }
+
+    /** The first problem has columns of its own. The others are in JSON, which is searched only where there are any. */
+    private Selection withProblem(Selection some, RejectQuery query) {
+        StringJoiner any = new StringJoiner(" OR ", "(", ")");
+        Map<String, Object> values = new HashMap<>();
+        for (String column : query.column() == null
+                ? Collections.<@Nullable String>singletonList(null)
+                : Stream.of(query.column(), Names.snakeCase(query.column()))
+                        .distinct()
+                        .toList()) {
+            Selection first = Selection.ALL
+                    .equal("code", query.code())
+                    .equal("column_name", column)
+                    .equal("bad_value", query.value());
+            Map<String, String> members = new LinkedHashMap<>();
+            new Entries()
+                    .put("code", query.code())
+                    .put("column", column)
+                    .put("value", query.value())
+                    .map()
+                    .forEach((name, value) -> members.put(name, value.toString()));
+            LedgerStorage.Condition later = ledger.dialect().ledger().hasProblem(members);
+            String prefix = "p" + values.size();
+            any.add(("(" + first.condition() + ") OR (more_problems IS NOT NULL AND " + later.sql() + ")")
+                    .replace(":", ":" + prefix));
+            first.values().forEach((name, value) -> values.put(prefix + name, value));
+            later.values().forEach((name, value) -> values.put(prefix + name, value));
+        }
+        return some.and(any.toString(), values);
     }
 
     /** {@code rest} is what follows the condition. */
@@ -88,7 +148,10 @@ public record Rejects(LedgerSession ledger) {
     }
 
     public long dismiss(Selection some) {
-        return change("UPDATE {rejects} SET status = 'dismissed'", some.equal("status", Reject.Status.OPEN));
+        return change(
+                "UPDATE {rejects} SET status = 'dismissed', dismissed_by = :user, dismissed_at = :now",
+                some.equal("status", Reject.Status.OPEN)
+                        .and("1 = 1", Map.of("user", ledger.user(), "now", LedgerSession.time(Instant.now()))));
     }
 
     /** An open reject stays unless {@code includeOpen}, or unless no row would be lost with it. */
@@ -124,6 +187,8 @@ public record Rejects(LedgerSession ledger) {
                                 p.get("reason").text(),
                                 p.get("message").text()))
                         .toList();
+        String edited = ledger.optionalText(row, "edited");
+        long retry = row.getLong("retried_by");
         return new Entry(
                 new StoredReject(
                         row.getLong("id"),
@@ -137,7 +202,23 @@ public record Rejects(LedgerSession ledger) {
                         ledger.optionalText(row, "carried")),
                 row.getLong("load_id"),
                 ledger.text(row, "target_table"),
-                Reject.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)));
+                Reject.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+                edited == null
+                        ? null
+                        : Documents.json("reject " + row.getLong("id"), edited).texts(),
+                new Reject.History(
+                        act(row, "fixed"),
+                        edited != null,
+                        retry == 0 ? null : retry,
+                        act(row, "dismissed"),
+                        ledger.optionalText(row, "note")));
+    }
+
+    private Reject.@Nullable Act act(ResultSet row, String deed) throws SQLException {
+        Instant time = LedgerSession.time(row, deed + "_at");
+        return time == null
+                ? null
+                : new Reject.Act(requireNonNullElse(ledger.optionalText(row, deed + "_by"), ""), time);
     }
 
     /** After a great many were stored, so that the first look at them is as quick as later ones. */
@@ -167,44 +248,14 @@ public record Rejects(LedgerSession ledger) {
         return origins;
     }
 
-    /** The counts come from the index alone; only the examples need the table. */
-    public List<Reason> summary(RejectQuery query) {
-        Selection some = matching(query);
-        List<Reason> counted = select(
-                        "column_name, code, reason, COUNT(*)",
-                        some,
-                        " GROUP BY column_name, code, reason ORDER BY 4 DESC, 1, 2, 3")
-                .map((row, context) -> new Reason(
-                        ledger.optionalText(row, "column_name"),
-                        Code.valueOf(row.getString(2).toUpperCase(Locale.ROOT)),
-                        ledger.text(row, "reason"),
-                        row.getLong(4),
-                        List.of()))
-                .list();
-        List<Reason> reasons = new ArrayList<>();
-        for (Reason reason : counted) {
-            List<String> examples = reason.column() == null || reasons.size() >= 50
-                    ? List.of()
-                    : select(
-                                    "bad_value",
-                                    having(some, reason),
-                                    ledger.dialect().syntax().firstRows(50))
-                            .map((row, context) -> Optional.ofNullable(ledger.optionalText(row, "bad_value")))
-                            .list()
-                            .stream()
-                            .flatMap(Optional::stream)
-                            .distinct()
-                            .limit(3)
-                            .toList();
-            reasons.add(new Reason(reason.column(), reason.code(), reason.reason(), reason.count(), examples));
+    /** Stores notes by their rejects' ids. */
+    public void note(Map<Long, @Nullable String> notes) {
+        if (!notes.isEmpty()) {
+            PreparedBatch batch = ledger.batch("UPDATE {rejects} SET note = :note WHERE id = :id");
+            notes.forEach((id, note) ->
+                    batch.bind("note", ledger.stored(note)).bind("id", id).add());
+            batch.execute();
         }
-        return reasons;
-    }
-
-    public static Selection having(Selection some, Reason reason) {
-        return some.equal("column_name", reason.column())
-                .equal("code", reason.code())
-                .equal("reason", reason.reason());
     }
 
     public void markReplayed(long replayId, Iterable<StoredReject> taken) {
@@ -217,13 +268,20 @@ public record Rejects(LedgerSession ledger) {
     }
 
     /** Puts back the rejects that failed again, with their new reasons. */
-    public void reopen(Iterable<StoredReject> failed) {
+    public void reopen(long replayId, Iterable<StoredReject> failed) {
         Spool.inChunks(failed, some -> {
             PreparedBatch batch = ledger.batch("""
-                    UPDATE {rejects} SET status = 'open', replayed_by = NULL, kind = :kind, code = :code, column_name = :column_name, bad_value = :bad_value,
+                    UPDATE {rejects} SET status = 'open', replayed_by = NULL, retried_by = :replay, edited = NULL, more_problems = :more_problems,
+                        kind = :kind, code = :code, column_name = :column_name, bad_value = :bad_value,
                       reason = :reason, message = :message, problems = {json :problems}, fields = COALESCE(fields, {json :fields}) WHERE id = :id""");
             for (StoredReject reject : some) {
-                RejectWriter.verdict(reject).forEach((column, text) -> batch.bind(column, ledger.stored(text)));
+                RejectWriter.verdict(reject)
+                        .forEach((column, value) -> batch.bind(
+                                column,
+                                column.equals("more_problems")
+                                        ? LedgerSession.number((Long) value)
+                                        : LedgerSession.words(ledger.stored((String) value))));
+                batch.bind("replay", replayId);
                 batch.bind("fields", ledger.stored(reject.fields()))
                         .bind("id", reject.id())
                         .add();

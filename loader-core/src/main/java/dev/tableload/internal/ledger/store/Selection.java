@@ -2,6 +2,7 @@ package dev.tableload.internal.ledger.store;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.row.Code;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +33,11 @@ public record Selection(String condition, Map<String, Object> values) {
                                 ? "NULL"
                                 : ids.stream().map(String::valueOf).collect(joining(", "))) + ")",
                 Map.of());
+    }
+
+    /** Those whose first problem is of this kind. */
+    public Selection firstProblem(@Nullable String column, Code code, String reason) {
+        return equal("column_name", column).equal("code", code).equal("reason", reason);
     }
 
     Selection between(long after, long last) {

@@ -13,15 +13,18 @@ import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Names;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
 import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The {@code spec} of a load: its settings, and what was found out about each source. */
 public final class StoredSpec {
@@ -32,18 +35,34 @@ public final class StoredSpec {
             Set.of("quote", "header", "headerRows", "skipFooter", "trim", "zone", "round", "fillRequired", "mode");
 
     /** One source's entry. */
-    public record SourceSpec(Node node) {
-        public List<String> headers() {
-            return node.get("headers").texts();
-        }
+    public record SourceSpec(Node node, List<String> headers) {
 
         /** The header that supplies a column, if any does. */
         public Optional<String> headerOfColumn(String column) {
-            List<Integer> same = Names.matches(column, headers());
             return node.find("columns")
                     .flatMap(columns -> columns.find(column))
                     .map(Node::text)
-                    .or(() -> same.stream().findFirst().map(headers()::get));
+                    .or(() ->
+                            Names.matches(column, headers).stream().findFirst().map(headers::get));
+        }
+
+        /** The headers of the fields that a problem concerns; none if it is with the whole record, or with a column that no field supplies. */
+        public List<String> headersOf(Problem problem) {
+            String names = problem.column();
+            return names == null
+                    ? List.of()
+                    : headerOfColumn(names)
+                            .map(List::of)
+                            .orElseGet(() -> Arrays.stream(names.split(", ", -1))
+                                    .flatMap(column -> headerOfColumn(column).stream())
+                                    .toList());
+        }
+
+        /** The headers of the fields that any of some problems concerns. */
+        public Set<String> headersOf(List<Problem> problems) {
+            return problems.stream()
+                    .flatMap(problem -> headersOf(problem).stream())
+                    .collect(Collectors.toSet());
         }
 
         /** A header, given itself or its column. */
@@ -58,13 +77,15 @@ public final class StoredSpec {
     }
 
     private final Node root;
-    private final Map<String, Node> sources = new HashMap<>();
+    private final Map<String, SourceSpec> sources = new HashMap<>();
 
     public StoredSpec(LoadRecord load) {
         this.root = Documents.json("the spec of load " + load.id(), load.spec());
         root.get(SOURCES)
                 .list()
-                .forEach(source -> sources.put(source.get("name").text(), source));
+                .forEach(source -> sources.put(
+                        source.get("name").text(),
+                        new SourceSpec(source, source.get("headers").texts())));
     }
 
     /**
@@ -101,12 +122,14 @@ public final class StoredSpec {
                 .map();
     }
 
+    Optional<SourceSpec> findSource(String name) {
+        return Optional.ofNullable(sources.get(name));
+    }
+
     public SourceSpec source(String name) {
-        Node source = sources.get(name);
-        if (source == null) {
-            throw root.error("it has no source \"" + name + "\"; put the reject's source column back as it was");
-        }
-        return new SourceSpec(source);
+        return findSource(name)
+                .orElseThrow(() ->
+                        root.error("it has no source \"" + name + "\"; put the reject's source column back as it was"));
     }
 
     /** The settings for one source's rejects, with the spellings that its values proved. */

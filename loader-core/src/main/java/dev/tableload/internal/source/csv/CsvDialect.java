@@ -1,7 +1,11 @@
 package dev.tableload.internal.source.csv;
 
+import dev.tableload.internal.batch.Bytes;
 import dev.tableload.internal.batch.Words;
 import dev.tableload.internal.source.text.TextReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The marks of a delimited file, and the one rule for where a quoted value ends. */
@@ -70,6 +74,20 @@ public final class CsvDialect {
             before--;
         }
         return before == recordStart || bytes[before - 1] == delimiter;
+    }
+
+    /** Where the delimiters between a sound record's fields are. */
+    List<Integer> borders(byte[] record) {
+        byte[] bytes = Arrays.copyOf(record, record.length + Bytes.SLACK);
+        List<Integer> borders = new ArrayList<>();
+        for (int at = 0; at < record.length; at++) {
+            if (bytes[at] == quote && opensValue(bytes, 0, at)) {
+                at = Math.max(at, closingQuote(bytes, at + 1, record.length, true));
+            } else if (bytes[at] == delimiter) {
+                borders.add(at);
+            }
+        }
+        return borders;
     }
 
     /** Whether text that a person edited has its quotes in order, and no line end outside them. */

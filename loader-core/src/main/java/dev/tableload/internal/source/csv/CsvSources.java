@@ -41,10 +41,12 @@ public final class CsvSources {
         String delimiters = tabs ? "\t,;|" : USUAL_DELIMITERS;
         String opening;
         EncodingCheck encoding;
+        boolean marked;
         try (TextReader lines = new TextReader.Lines(input, reading)) {
             Records first = new Records(0);
             lines.fill(first, Header.LOOK_AT + 10, 1 << 16);
             encoding = new EncodingCheck(input.name(), lines.encoding(), reading.encoding() != null);
+            marked = lines.isMarked();
             opening = first.bytes.text(0, first.bytes.size);
             String top = first.count == 0 ? "" : first.bytes.text(first.starts[0], first.ends[0]);
             if (top.indexOf(0) >= 0 && (reading.header() || top.length() == 1)) {
@@ -75,14 +77,14 @@ public final class CsvSources {
         if (requireNonNull(best).width == 1 && best.header.matches() == 0 && reading.delimiter() == null) {
             refuseOtherDelimiter(input, opening, reading.header());
         }
-        return source(input, reading, best, encoding);
+        return source(input, reading, best, encoding, marked);
     }
 
-    /** A CSV file that the loader itself reads, such as a layout or an edited export. */
-    public static RecordSource own(Path file, List<String> headers, boolean trim) {
+    /** A CSV file that the loader itself reads, such as a layout. */
+    public static RecordSource own(Path file, List<String> headers) {
         return open(
                 new Input(file.toString(), file, null),
-                LoadSpec.from(file).trim(trim).build().reading(),
+                LoadSpec.from(file).build().reading(),
                 new ExpectedHeaders(headers, headers),
                 false);
     }
@@ -137,7 +139,8 @@ public final class CsvSources {
                 > 0;
     }
 
-    private static RecordSource source(Input input, Reading reading, Guess guess, EncodingCheck encoding) {
+    private static RecordSource source(
+            Input input, Reading reading, Guess guess, EncodingCheck encoding, boolean marked) {
         CsvDialect dialect = guess.dialect;
         Header header = guess.header;
         String names = String.join("", header.names());
@@ -177,6 +180,14 @@ public final class CsvSources {
                         .from(header.dataLine()),
                 encoding,
                 new CsvSplitter(dialect, reading.trim(), header.spare()),
-                Set::of);
+                Set::of,
+                new CsvReturn(
+                        shape.headers(),
+                        (char) dialect.delimiter,
+                        reading.quote(),
+                        reading.escape(),
+                        reading.comment(),
+                        encoding.encoding(),
+                        marked));
     }
 }

@@ -2,14 +2,17 @@ package dev.tableload.internal.source.file;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.WithoutFooter;
 import dev.tableload.internal.source.csv.CsvSources;
 import dev.tableload.internal.source.fixed.FixedWidthSources;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.input.Inputs;
 import dev.tableload.internal.source.json.JsonSources;
+import dev.tableload.internal.source.text.TextReader;
 import dev.tableload.internal.source.typed.TypedSource;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Reading;
@@ -17,6 +20,7 @@ import dev.tableload.spi.Format;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -40,24 +44,73 @@ public final class RecordSources {
     private RecordSources() {}
 
     public static RecordSource open(
-            Input input, Reading reading, ExpectedHeaders expected, Inputs inputs, Supplier<List<Format>> formats) {
+            Input input, Reading given, ExpectedHeaders expected, Inputs inputs, Supplier<List<Format>> formats) {
+        Reading reading = hasOwnLayout(given) && isRejectsFile(input, given, inputs, formats)
+                ? given.withPlainHeader(isFixedWidth(given)
+                        && (!given.header() || !given.fields().isEmpty() || given.layout() != null))
+                : given;
         RecordSource source = inFormat(input, reading, expected, inputs, formats);
         return reading.skipFooter() == 0 ? source : WithoutFooter.of(source, reading.skipFooter());
     }
 
+    private static boolean isFixedWidth(Reading reading) {
+        return !reading.widths().isEmpty() || reading.layout() != null;
+    }
+
+    private static boolean hasOwnLayout(Reading reading) {
+        return reading.skip() != null
+                || !reading.header()
+                || reading.headerRows() > 1
+                || reading.skipFooter() > 0
+                || !reading.fields().isEmpty()
+                || reading.layout() != null;
+    }
+
+    /** A rejects file has neither its source's title nor its totals, and must load with the same options all the same. */
+    private static boolean isRejectsFile(Input input, Reading reading, Inputs inputs, Supplier<List<Format>> formats) {
+        if (pluggedIn(input, reading, formats).isPresent()) {
+            try {
+                return inFormat(input, reading.withPlainHeader(false), ExpectedHeaders.ANYTHING, inputs, formats)
+                        .shape()
+                        .headers()
+                        .contains(Shape.PROBLEM);
+            } catch (LoadException e) {
+                // Its own options may yet make it readable.
+                return false;
+            }
+        }
+        try (TextReader lines = new TextReader.Lines(input, reading)) {
+            Records first = new Records(0);
+            return lines.fill(first, 1, 1 << 12)
+                    && first.bytes.text(first.starts[0], first.ends[0]).contains(Shape.PROBLEM);
+        }
+    }
+
+    private static String formatName(Input input, Reading reading) {
+        return reading.format() == null ? input.extension() : reading.format().toLowerCase(Locale.ROOT);
+    }
+
+    private static Optional<Format> pluggedIn(Input input, Reading reading, Supplier<List<Format>> formats) {
+        String name = formatName(input, reading);
+        return isFixedWidth(reading) || BUILT_IN.containsKey(name)
+                ? Optional.empty()
+                : formats.get().stream()
+                        .filter(format -> format.name().equals(name)
+                                || format.extensions().contains(name))
+                        .findFirst();
+    }
+
     private static RecordSource inFormat(
             Input input, Reading reading, ExpectedHeaders expected, Inputs inputs, Supplier<List<Format>> formats) {
-        if (!reading.widths().isEmpty() || reading.layout() != null) {
+        if (isFixedWidth(reading)) {
             return FixedWidthSources.open(input, reading, expected);
         }
-        String name =
-                reading.format() == null ? input.extension() : reading.format().toLowerCase(Locale.ROOT);
+        Optional<Format> plugin = pluggedIn(input, reading, formats);
+        if (plugin.isPresent()) {
+            return TypedSource.open(input, inputs.plainFile(input), plugin.get(), reading, expected);
+        }
+        String name = formatName(input, reading);
         if (!BUILT_IN.containsKey(name)) {
-            for (Format format : formats.get()) {
-                if (format.name().equals(name) || format.extensions().contains(name)) {
-                    return TypedSource.open(input, inputs.plainFile(input), format, reading, expected);
-                }
-            }
             if (UNREAD.containsKey(name)) {
                 throw new LoadException(input.name() + ": ." + name + " files cannot be read; " + UNREAD.get(name));
             }

@@ -60,7 +60,8 @@ public final class FixedWidthSources {
                     () -> new TextReader.Lines(input, reading).from(header.dataLine()),
                     new EncodingCheck(input.name(), reader.encoding(), reading.encoding() != null),
                     splitter,
-                    Set::of);
+                    Set::of,
+                    new FixedWidthReturn(shape.headers(), splitter, reader.encoding(), reader.isMarked()));
         }
     }
 
@@ -103,7 +104,7 @@ public final class FixedWidthSources {
     /** Starts count from 0 if one of them is 0, else from 1. */
     private static FixedWidthSplitter ofLayout(Path file, boolean trim, List<String> names) {
         List<String> columns = List.of("column", "start", "length");
-        RecordSource layout = CsvSources.own(file, columns, true);
+        RecordSource layout = CsvSources.own(file, columns);
         int[] fields = columns.stream()
                 .mapToInt(column -> Names.find(column, layout.shape().headers()))
                 .toArray();

@@ -3,6 +3,7 @@ package dev.tableload.internal.source.fixed;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.batch.Words;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.Splitter;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
@@ -47,6 +48,9 @@ public record FixedWidthSplitter(List<Integer> starts, List<Integer> lengths, in
                 rest < limit;
                 rest++) {
             if (bytes[rest] != ' ') {
+                if (records.bytes.text(rest, limit).startsWith(Shape.PROBLEM)) {
+                    return;
+                }
                 records.faults[row] = Problem.of(
                         Code.FIELD_COUNT,
                         "the line goes on past the " + end

@@ -52,7 +52,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
             Map.of("gz", "gz", "gzip", "gz", "bz2", "bzip2", "zst", "zstd", "zstd", "zstd");
 
     /** Text as UTF-8, whatever it was in. */
-    public record Text(InputStream stream, Charset encoding, AtomicLong consumed, long size) {
+    public record Text(InputStream stream, Charset encoding, boolean marked, AtomicLong consumed, long size) {
         public double progress() {
             return size <= 0 ? 1 : Math.min(1, consumed.get() / (double) size);
         }
@@ -109,7 +109,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
         return stem(unpackedName());
     }
 
-    static String extension(String name) {
+    public static String extension(String name) {
         return name.substring(stem(name).length()).replace(".", "").toLowerCase(Locale.ROOT);
     }
 
@@ -142,7 +142,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
                                             .onUnmappableCharacter(CodingErrorAction.REPLACE)
                                             .replaceWith(UNDECODABLE)))
                             .get();
-            return new Text(utf8, encoding, bytes.consumed, bytes.size);
+            return new Text(utf8, encoding, in.hasBOM(), bytes.consumed, bytes.size);
         } catch (IOException e) {
             bytes.stream.close();
             throw e;
@@ -181,7 +181,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
                     ? counted
                     : new CompressorStreamFactory(true)
                             .createCompressorInputStream(compressor, new BufferedInputStream(counted, 1 << 16));
-            return new Text(in, UTF_8, consumed, member == null ? Files.size(file) : member.getSize());
+            return new Text(in, UTF_8, false, consumed, member == null ? Files.size(file) : member.getSize());
         } catch (IOException e) {
             counted.close();
             throw e;

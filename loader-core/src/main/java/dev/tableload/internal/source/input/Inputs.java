@@ -42,6 +42,10 @@ public final class Inputs implements AutoCloseable {
         List<Input> inputs = new ArrayList<>();
         for (Source source : sources) {
             try {
+                if (source instanceof Source.FromObjects) {
+                    throw new LoadException(source.name()
+                            + " holds Java objects, and the load's other sources are files; make a job of two loads");
+                }
                 if (source instanceof Source.FromStream stream) {
                     inputs.add(new Input(stream.name(), keep(stream.stream()), null));
                 } else {
@@ -160,9 +164,15 @@ public final class Inputs implements AutoCloseable {
         }
     }
 
-    private Path keep(InputStream stream) throws IOException {
+    /** An empty file that is deleted on closing. */
+    public Path newFile() throws IOException {
         Path file = Files.createTempFile("tableload", ".in");
         temporary.add(file);
+        return file;
+    }
+
+    private Path keep(InputStream stream) throws IOException {
+        Path file = newFile();
         try (OutputStream out = Files.newOutputStream(file)) {
             stream.transferTo(out);
         }

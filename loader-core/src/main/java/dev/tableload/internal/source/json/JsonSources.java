@@ -59,7 +59,11 @@ public final class JsonSources {
                     readers::get,
                     new EncodingCheck(input.name(), reader.encoding(), reading.encoding() != null),
                     splitter,
-                    splitter::lateKeys);
+                    splitter::lateKeys,
+                    new JsonReturn(
+                            arrayStart < 0 ? null : requireNonNullElse(reading.records(), ""),
+                            reader.encoding(),
+                            reader.isMarked()));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.source.Splitter;
 import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Names;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import java.util.HashMap;
@@ -167,9 +168,7 @@ public final class JsonSplitter implements Splitter {
             text.size += length;
         } else {
             String string = parser.getString();
-            // Encoding half a surrogate pair would silently give a question mark.
-            if (all >= Character.MIN_SURROGATE
-                    && string.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+            if (all >= Character.MIN_SURROGATE && Values.hasHalfSurrogate(string)) {
                 throw new StreamReadException(parser, "a string has half of a surrogate pair");
             }
             text.append(string);

@@ -11,6 +11,7 @@ import dev.tableload.internal.config.Entries;
 import dev.tableload.internal.config.Node;
 import dev.tableload.internal.source.RecordReader;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.Splitter;
 import dev.tableload.internal.source.csv.CsvDialect;
@@ -20,6 +21,7 @@ import dev.tableload.internal.source.fixed.FixedWidthSplitter;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.json.JsonSplitter;
 import dev.tableload.internal.source.text.EncodingCheck;
+import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
@@ -197,5 +199,11 @@ public final class ReplaySource implements RecordSource {
     @Override
     public byte[] raw(Records records, int row) {
         return records.origins.get(row).raw().getBytes(UTF_8);
+    }
+
+    @Override
+    public ReturnFormat returnFormat() {
+        throw new LoadException(
+                "a replay's rejects stay in the ledger; leave out --rejects-file, and use \"tableload rejects export\"");
     }
 }

@@ -71,6 +71,11 @@ public abstract class TextReader implements RecordReader {
         return text.encoding();
     }
 
+    /** Whether the text begins with a byte-order mark. */
+    public final boolean isMarked() {
+        return text.marked();
+    }
+
     @Override
     public final boolean fill(Records out, int mostRecords, int aboutBytes) {
         out.clear();

@@ -6,6 +6,7 @@ import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.source.RecordReader;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.Splitter;
 import dev.tableload.row.Code;
@@ -26,7 +27,8 @@ public record TextSource(
         Supplier<RecordReader> readers,
         EncodingCheck encoding,
         Splitter splitter,
-        Supplier<Set<String>> lateKeys)
+        Supplier<Set<String>> lateKeys,
+        ReturnFormat returnFormat)
         implements RecordSource {
     @Override
     public RecordReader open() {

@@ -1,4 +1,4 @@
-package dev.tableload.internal.ledger.repair;
+package dev.tableload.internal.ledger.sheet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -25,6 +25,7 @@ record Stamp(Set<String> hashes) {
     static String hash(String header, @Nullable String value) {
         long bits = UUID.nameUUIDFromBytes((header + '\0' + requireNonNullElse(value, ""))
                                 .replace("\r\n", "\n")
+                                .replace('\r', '\n')
                                 .getBytes(UTF_8))
                         .getLeastSignificantBits()
                 & Long.MAX_VALUE;

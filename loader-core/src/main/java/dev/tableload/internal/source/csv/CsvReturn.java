@@ -1,0 +1,68 @@
+package dev.tableload.internal.source.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.source.ReturnFormat;
+import dev.tableload.internal.source.Shape;
+import dev.tableload.internal.source.text.TextOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rejects as a delimited file. */
+public record CsvReturn(
+        List<String> headers,
+        char delimiter,
+        @Nullable Character quote,
+        @Nullable Character escape,
+        @Nullable String comment,
+        Charset encoding,
+        boolean marked)
+        implements ReturnFormat {
+    @Override
+    public String extension() {
+        return delimiter == '\t' ? "tsv" : "csv";
+    }
+
+    @Override
+    public void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException {
+        TextOutput text = TextOutput.start(out, encoding, marked);
+        List<String> written = ReturnFormat.headers(headers);
+        text.line(written.stream().map(this::field).collect(joining(String.valueOf(delimiter))));
+        CsvDialect dialect = new CsvDialect(delimiter, quote, escape);
+        for (StoredReject reject : rejects) {
+            String reason = delimiter + field(ReturnFormat.problem(reject));
+            if (reject.fields() != null) {
+                text.line(fitted(ReturnFormat.text(reject).getBytes(UTF_8), written.size() - 1, dialect) + reason);
+            } else {
+                // With a second reason after its first, a short record would have the right number of fields.
+                text.line(reject, headers.contains(Shape.PROBLEM) ? "" : reason);
+            }
+        }
+    }
+
+    /** A record with just so many fields, so that the reason stands under its header. Only empty fields or an older reason are cut. */
+    private String fitted(byte[] record, int fields, CsvDialect dialect) {
+        List<Integer> borders = dialect.borders(record);
+        return borders.size() >= fields
+                ? new String(record, 0, borders.get(fields - 1), UTF_8)
+                : new String(record, UTF_8) + String.valueOf(delimiter).repeat(fields - 1 - borders.size());
+    }
+
+    private String field(String text) {
+        if (quote == null) {
+            return text.replace(delimiter, delimiter == ' ' ? '_' : ' ');
+        }
+        String mark = String.valueOf(quote);
+        boolean plain = text.chars().noneMatch(c -> c == delimiter || c == quote || c < ' ')
+                && (comment == null || !text.startsWith(comment));
+        String escaped = escape == null || escape.equals(quote)
+                ? text
+                : text.replace(escape.toString(), escape.toString().repeat(2));
+        return plain ? text : mark + escaped.replace(mark, mark + mark) + mark;
+    }
+}

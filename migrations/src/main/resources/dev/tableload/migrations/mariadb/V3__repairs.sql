@@ -1,0 +1,16 @@
+-- 1 if the record has more problems than its first, else NULL.
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS more_problems integer;
+
+-- The headers of the fields that were edited since the record was last tried, as a JSON array.
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS edited longtext;
+
+-- The replay that gave the record its present problems.
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS retried_by bigint;
+
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS fixed_by longtext;
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS fixed_at datetime(6);
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS dismissed_by longtext;
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS dismissed_at datetime(6);
+ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS note longtext;
+
+UPDATE ${schema}.rejects SET more_problems = 1 WHERE problems LIKE '%},{"code":%';

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tableload.testing.Programs;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -64,10 +65,14 @@ class SpreadsheetIT extends Processes {
         assertThat(tableload("rejects", "fix", "--from", "fixes.xlsx").output()).startsWith("Changed 0 rejects.");
 
         office("--convert-to", "fods", "fixes.xlsx");
-        Path flat = folder.resolve("fixes.fods");
-        assertThat(Files.readString(flat)).contains("#ffc7ce").doesNotContain("table:formula");
-        Files.writeString(flat, Files.readString(flat).replace("<text:p>lots</text:p>", "<text:p>7</text:p>"));
-        office("--convert-to", "xlsx", "--outdir", "saved", "fixes.fods");
+        assertThat(Files.readString(folder.resolve("fixes.fods")))
+                .contains("#ffc7ce")
+                .doesNotContain("table:formula");
+        try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(folder.resolve("fixes.xlsx"))) {
+            Path sheet = zip.getPath("xl/worksheets/sheet1.xml");
+            Files.writeString(sheet, Files.readString(sheet).replace("<t>lots</t>", "<t>7</t>"));
+        }
+        office("--convert-to", "xlsx", "--outdir", "saved", "fixes.xlsx");
         assertThat(tableload("rejects", "fix", "--from", "saved/fixes.xlsx").output())
                 .startsWith("qty: 17 values, such as \"lots\" to \"7\"\nChanged 17 rejects.");
         assertThat(tableload("rejects", "replay", "--all").exit()).isZero();

@@ -1,5 +1,7 @@
 package dev.tableload.internal.batch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Values;
 import java.math.BigDecimal;
@@ -14,6 +16,9 @@ import tools.jackson.core.io.NumberOutput;
 
 /** Tuned code: writes a value's plain spelling as bytes. It gives what {@link Values#text} does, without the strings. */
 public final class PlainSpelling {
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
+
     private PlainSpelling() {}
 
     public static void append(Object value, Bytes out) {
@@ -29,6 +34,12 @@ public final class PlainSpelling {
             fraction(stamp.getNano(), out);
         } else if (value instanceof Instant instant && Values.infinity(instant) == 0) {
             instant(instant, out);
+        } else if (value instanceof Boolean flag) {
+            out.append(flag ? TRUE : FALSE, 0, flag ? 4 : 5);
+        } else if (value instanceof Double number) {
+            out.append(NumberOutput.toString(number, true));
+        } else if (value instanceof java.util.UUID) {
+            out.append(value.toString());
         } else if (value instanceof Map || value instanceof List) {
             out.append(Json.write(value));
         } else {

@@ -115,9 +115,11 @@ public record History(List<Earlier> all) {
                 .toList());
     }
 
-    /** Whether a fingerprint begins so. */
+    /** Whether a source whose rows are in the table has a fingerprint that begins so. */
     public boolean mayHave(String beginning) {
-        return all.stream().anyMatch(earlier -> earlier.origin.fingerprint().startsWith(beginning));
+        return all.stream()
+                .filter(earlier -> earlier.succeeded() || earlier.committed > 0)
+                .anyMatch(earlier -> earlier.origin.fingerprint().startsWith(beginning));
     }
 
     /** Those whose rows are in the table. The newest load of some bytes stands for any before it. */

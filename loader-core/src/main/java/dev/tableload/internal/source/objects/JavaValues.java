@@ -77,7 +77,7 @@ final class JavaValues {
             cells.number(((Number) value).longValue(), 0);
         } else if (value instanceof BigDecimal number && number.precision() <= 18) {
             cells.number(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
-        } else if (value instanceof String text && !Values.hasHalfSurrogate(text)) {
+        } else if (value instanceof String text ? !Values.hasHalfSurrogate(text) : value == null || isUsual(value)) {
             cells.value(value);
         } else {
             try {
@@ -86,6 +86,16 @@ final class JavaValues {
                 cells.error(String.valueOf(e.getMessage()));
             }
         }
+    }
+
+    /** Spares the commonest values the slower tests. */
+    private static boolean isUsual(Object value) {
+        return value instanceof Boolean
+                || value instanceof Double
+                || value instanceof LocalDate
+                || value instanceof LocalDateTime
+                || value instanceof Instant
+                || value instanceof java.util.UUID;
     }
 
     private static @Nullable Object plain(@Nullable Object value, int depth) {

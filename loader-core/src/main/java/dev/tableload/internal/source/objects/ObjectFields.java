@@ -38,6 +38,9 @@ final class ObjectFields {
     /** Learns an object's fields, or refuses one that has none. */
     void meet(@Nullable Object object) {
         count++;
+        if (object != null && accessors.containsKey(object.getClass())) {
+            return;
+        }
         if (object instanceof Map<?, ?> map) {
             map.forEach((key, value) -> {
                 if (!(key instanceof String name) || name.isBlank()) {
@@ -50,7 +53,7 @@ final class ObjectFields {
             throw unusable(
                     (object == null ? "is null" : "is a " + object.getClass().getName())
                             + ", which has no named values; give records or maps");
-        } else if (!accessors.containsKey(object.getClass())) {
+        } else {
             accessors.put(object.getClass(), accessorsOf(object.getClass()));
         }
         if (names.isEmpty()) {
@@ -91,7 +94,7 @@ final class ObjectFields {
 
     /** Gives a value for each field, in order. */
     void give(Object object, Format.Cells cells) {
-        if (object instanceof Map<?, ?> map) {
+        if (!(object instanceof Record) && object instanceof Map<?, ?> map) {
             for (String name : names) {
                 Object value = map.get(name);
                 if (value == null && !map.containsKey(name)) {

@@ -19,6 +19,7 @@ import dev.tableload.schema.FieldDef;
 import dev.tableload.spi.Format;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
@@ -63,7 +64,11 @@ final class ObjectSource implements Fingerprint {
 
     @Override
     public String beginning() {
-        return fields.count() + "r";
+        try (RecordReader reader = new CellReader(name, cursors, 1)) {
+            Records first = new Records(fields.names().size());
+            reader.fill(first, 16, 1 << 16);
+            return fields.count() + "r" + Digest.of(Arrays.copyOf(first.bytes.array, first.bytes.size)) + "-";
+        }
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.tableload.cli;
 
+import dev.tableload.Jobs;
+import dev.tableload.spec.LoadSpec;
+import java.util.Optional;
+
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.Fix;
 import dev.tableload.report.FixOptions;
@@ -52,8 +56,7 @@ final class FixCommand implements Runnable {
             names = "--encoding",
             paramLabel = "NAME",
             description = "Of an export in CSV. Default: UTF-8, or what a byte-order mark says.")
-    @Nullable
-    Charset encoding;
+    @Nullable String encoding;
 
     @Option(names = "--dry-run", description = "Only show what would change.")
     boolean dryRun;
@@ -97,7 +100,9 @@ final class FixCommand implements Runnable {
 
     private FixReport fix(Ledger ledger, List<Fix> fixes) {
         if (file != null) {
-            return ledger.fixFrom(file, new FixOptions(encoding, accepted, dryRun));
+            LoadSpec.Builder settings = LoadSpec.from(file);
+Optional.ofNullable(encoding).ifPresent(name -> Jobs.applySetting(settings, "encoding", name));
+return ledger.fixFrom(file, new FixOptions(settings.build().reading().encoding(), accepted, dryRun));
         }
         if (raw != null) {
             ledger.fixRaw(which.ids.get(0), raw);

@@ -1,5 +1,7 @@
 package dev.tableload.internal.convert;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tableload.internal.batch.Batch;
@@ -111,10 +113,9 @@ public final class FieldReader {
             return Flaw.invalid(Cell.ERROR_REASON);
         }
         if (Cell.is(cell, Cell.BINARY) && out.kind != FieldType.BYTES) {
-            byte[] bytes = HexFormat.of().parseHex(Converter.string(text, from + 2, to));
-            String decoded = new String(bytes, UTF_8);
-            if (Arrays.equals(decoded.getBytes(UTF_8), bytes)) {
-                return typed.put(decoded, out, row);
+            Optional<String> decoded = asText(Converter.string(text, from, to));
+if (decoded.isPresent()) {
+  return typed.put(decoded.get(), out, row);
             }
             return out.kind == FieldType.UUID
                     ? typed.parse(text, from + 2, to, out, row)
@@ -141,4 +142,10 @@ public final class FieldReader {
     public static boolean looksMissing(String text) {
         return MARKERS.contains(text.toLowerCase(Locale.ROOT));
     }
+
+/** What a binary cell says in UTF-8, if it is valid in that. */
+public static Optional<String> asText(String hexadecimal) {
+  byte[] bytes = HexFormat.of().parseHex(hexadecimal.substring(2));
+  return Optional.of(new String(bytes, UTF_8)).filter(decoded -> Arrays.equals(decoded.getBytes(UTF_8), bytes));
+}
 }

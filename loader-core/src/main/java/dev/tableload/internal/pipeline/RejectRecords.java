@@ -1,5 +1,7 @@
 package dev.tableload.internal.pipeline;
 
+import dev.tableload.internal.convert.FieldReader;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tableload.internal.batch.Batch;
@@ -33,7 +35,7 @@ final class RejectRecords {
         RecordSource source = planned.source;
         Records records = batch.records;
         Problem fault = records.faults[row];
-        String values = fault == null ? values(source.shape(), records, row) : null;
+        String values = fault == null ? values(planned, records, row) : null;
         if (!records.origins.isEmpty()) {
             StoredReject origin = records.origins.get(row);
             return new StoredReject(
@@ -74,7 +76,8 @@ final class RejectRecords {
     }
 
     /** The values by header, as JSON; null if the ledger could not hold them so, and a replay must use the text. */
-    private static @Nullable String values(Shape shape, Records records, int row) {
+    private static @Nullable String values(PlannedSource planned, Records records, int row) {
+Shape shape = planned.source.shape();
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
         for (int field = 0; field < records.cells.length; field++) {
@@ -83,7 +86,10 @@ final class RejectRecords {
             Object value = text.isEmpty() && (!Cell.is(cell, Cell.QUOTED) || shape.is(Shape.Trait.QUOTES_ALL))
                     ? null
                     : StoredReject.storable(text);
-            if (Cell.is(cell, Cell.TYPED)) {
+            if (Cell.is(cell, Cell.BINARY) && planned.plan.isReadAsText(field)) {
+  // As hexadecimal, a replay could not tell it from text.
+  value = FieldReader.asText(text).map(StoredReject::storable).orElse(text);
+} else if (Cell.is(cell, Cell.TYPED)) {
                 boolean json = Json.fault(records.bytes.array, Cell.from(cell), Cell.to(cell)) == null;
                 if (shape.is(Shape.Trait.SPARSE)
                         && !shape.is(Shape.Trait.CELLS)

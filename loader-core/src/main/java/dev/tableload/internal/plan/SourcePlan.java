@@ -86,4 +86,9 @@ public record SourcePlan(
                 .anyMatch(
                         binding -> binding.field() == 0 && binding.slot().name().equals(column));
     }
+
+/** Whether a field goes into a column of text. */
+public boolean isReadAsText(int field) {
+  return bindings.stream().anyMatch(binding -> binding.field() == field && binding.slot().type().kind().isText());
+}
 }

@@ -182,10 +182,7 @@ final class SourcePlanner {
     private static int shortestRecord(
             RecordSource source, Slots slots, List<MissingValues> completions, Conversion conversion) {
         int width = source.shape().headers().size();
-        // In a short record, the reason would be taken for one of the values.
-        if (source.shape().headers().contains(Shape.PROBLEM)) {
-            return width;
-        }
+        width -= source.shape().headers().indexOf(Shape.PROBLEM) == width - 1 && width > 1 ? 1 : 0;
         if (conversion.shortRows() != null) {
             return conversion.shortRows() == ShortRows.PAD ? 0 : width;
         }

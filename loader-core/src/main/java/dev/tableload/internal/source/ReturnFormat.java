@@ -18,8 +18,8 @@ public interface ReturnFormat {
     /** The usual ending of such a file's name. */
     String extension();
 
-    /** Does not close the stream. */
-    void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException;
+    /** Does not close the stream. {@code decimalComma} says how a later load will read a number that is written as text. */
+    void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException;
 
     /** The format for a file with this ending, where the source can be written in more than one. */
     default ReturnFormat forExtension(String extension) {
@@ -33,7 +33,11 @@ public interface ReturnFormat {
                 .replaceAll("\\p{Cntrl}|\\R", " ");
     }
 
-    /** A record's text, with any NUL that the ledger cannot hold. */
+    static boolean isProblem(String text) {
+  return text.matches("line \\d+: .+");
+}
+
+/** A record's text, with any NUL that the ledger cannot hold. */
     static String text(StoredReject reject) {
         return reject.rawBytes() == null ? reject.raw() : new String(reject.rawBytes(), UTF_8);
     }

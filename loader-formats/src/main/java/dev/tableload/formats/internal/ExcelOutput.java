@@ -19,9 +19,9 @@ final class ExcelOutput implements Format.Output {
     private static final String TEXT = "@";
     private static final int LONGEST = 32_767;
 
-    /** What XML cannot hold or a spreadsheet would trim, and what only looks like an escape. */
+    /** What XML cannot hold, and what only looks like an escape. */
     private static final Pattern ESCAPED =
-            Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|\\A\\s|\\s\\z|_(?=x\\p{XDigit}{4}_)");
+            Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4}_)");
 
     private final Workbook workbook;
     private final Worksheet sheet;
@@ -82,8 +82,10 @@ final class ExcelOutput implements Format.Output {
             throw new LoadException(
                     "a value has more than the " + LONGEST + " characters that a cell holds; name a .csv file");
         }
-        if (text != null) {
-            sheet.inlineString(row, column, escaped(text));
+        // The library keeps the spaces around a shared string only. Those stay in memory, so all others go inline.
+if (text != null && !text.equals(text.strip())) {
+  sheet.value(row, column, escaped(text));
+} else if (text != null) { sheet.inlineString(row, column, escaped(text));
         }
         sheet.style(row, column).format(TEXT).set();
     }

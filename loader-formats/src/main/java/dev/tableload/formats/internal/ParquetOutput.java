@@ -1,5 +1,7 @@
 package dev.tableload.formats.internal;
 
+import java.math.BigDecimal;
+
 import dev.tableload.spi.Format;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,7 +54,7 @@ final class ParquetOutput implements Format.Output {
         for (int field = 0; field < values.size(); field++) {
             Object value = values.get(field);
             if (value != null) {
-                row.add(field, value.toString());
+                row.add(field, value instanceof BigDecimal number ? number.toPlainString() : value.toString());
             }
         }
         writer.write(row);

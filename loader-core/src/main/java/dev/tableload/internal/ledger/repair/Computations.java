@@ -56,7 +56,7 @@ final class Computations {
             Object value = expr.eval().at(NO_ROWS, 0);
             return value instanceof Number && Json.write(value).charAt(0) != '"'
                     ? new Json.Literal(Json.write(value))
-                    : value == null ? null : Values.text(value);
+                    : Fixes.like(fields.get(header), value == null ? null : Values.text(value));
         } catch (RowFailure e) {
             throw new LoadException(
                     "reject " + entry.stored().id() + ": " + header + " cannot be computed: " + e.getMessage()

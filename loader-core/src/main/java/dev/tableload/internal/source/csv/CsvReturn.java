@@ -1,5 +1,7 @@
 package dev.tableload.internal.source.csv;
 
+import dev.tableload.internal.text.Json;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -29,7 +31,7 @@ public record CsvReturn(
     }
 
     @Override
-    public void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException {
+    public void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException {
         TextOutput text = TextOutput.start(out, encoding, marked);
         List<String> written = ReturnFormat.headers(headers);
         text.line(written.stream().map(this::field).collect(joining(String.valueOf(delimiter))));
@@ -37,7 +39,8 @@ public record CsvReturn(
         for (StoredReject reject : rejects) {
             String reason = delimiter + field(ReturnFormat.problem(reject));
             if (reject.fields() != null) {
-                text.line(fitted(ReturnFormat.text(reject).getBytes(UTF_8), written.size() - 1, dialect) + reason);
+                long fields = Json.members(reject.fields()).keySet().stream().filter(header -> !header.equals(Shape.PROBLEM)).count();
+text.line(fitted(ReturnFormat.text(reject).getBytes(UTF_8), (int) Math.max(1, fields), dialect) + reason);
             } else {
                 // With a second reason after its first, a short record would have the right number of fields.
                 text.line(reject, headers.contains(Shape.PROBLEM) ? "" : reason);
@@ -45,12 +48,10 @@ public record CsvReturn(
         }
     }
 
-    /** A record with just so many fields, so that the reason stands under its header. Only empty fields or an older reason are cut. */
-    private String fitted(byte[] record, int fields, CsvDialect dialect) {
-        List<Integer> borders = dialect.borders(record);
-        return borders.size() >= fields
-                ? new String(record, 0, borders.get(fields - 1), UTF_8)
-                : new String(record, UTF_8) + String.valueOf(delimiter).repeat(fields - 1 - borders.size());
+    /** A record without the empty fields or the older reason that follow its own. */
+private String fitted(byte[] record, int fields, CsvDialect dialect) {
+  List<Integer> borders = dialect.borders(record);
+  return new String(record, 0, borders.size() >= fields ? borders.get(fields - 1) : record.length, UTF_8);
     }
 
     private String field(String text) {

@@ -21,7 +21,7 @@ record FixedWidthReturn(List<String> headers, FixedWidthSplitter places, Charset
     }
 
     @Override
-    public void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException {
+    public void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException {
         int width = places.end() < Integer.MAX_VALUE
                 ? places.end()
                 : IntStream.range(0, headers.size())

@@ -28,7 +28,7 @@ record JsonReturn(@Nullable String pointer, Charset encoding, boolean marked) im
     }
 
     @Override
-    public void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException {
+    public void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException {
         TextOutput text = TextOutput.start(out, encoding, marked);
         StringBuilder opening = new StringBuilder();
         int depth = 0;

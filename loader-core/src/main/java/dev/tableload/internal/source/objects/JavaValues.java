@@ -1,5 +1,11 @@
 package dev.tableload.internal.source.objects;
 
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.text.Values;
@@ -94,7 +100,7 @@ final class JavaValues {
                 || value instanceof Double
                 || value instanceof LocalDate
                 || value instanceof LocalDateTime
-                || value instanceof Instant
+                
                 || value instanceof java.util.UUID;
     }
 
@@ -102,7 +108,11 @@ final class JavaValues {
         if (value instanceof String text && Values.hasHalfSurrogate(text)) {
             throw new Unusable("text with half of a surrogate pair");
         }
-        if (value == null
+        if ((value instanceof Instant || value instanceof OffsetDateTime || value instanceof ZonedDateTime) && Values.infinity(value) == 0
+    && Math.abs(((TemporalAccessor) value).getLong(ChronoField.INSTANT_SECONDS)) > 1L << 40) {
+  throw new Unusable(value.toString());
+}
+if (value == null
                 || TYPES.containsKey(value.getClass())
                 || value instanceof BigDecimal
                 || value instanceof ZonedDateTime) {
@@ -111,7 +121,16 @@ final class JavaValues {
         if (value instanceof Optional<?> optional) {
             return plain(optional.orElse(null), depth);
         }
-        if (value instanceof Enum<?> constant) {
+        if (value instanceof OptionalInt optional) {
+  return optional.isPresent() ? optional.getAsInt() : null;
+}
+if (value instanceof OptionalLong optional) {
+  return optional.isPresent() ? optional.getAsLong() : null;
+}
+if (value instanceof OptionalDouble optional) {
+  return optional.isPresent() ? optional.getAsDouble() : null;
+}
+if (value instanceof Enum<?> constant) {
             return constant.name();
         }
         if (value instanceof Byte || value instanceof BigInteger) {
@@ -162,7 +181,7 @@ final class JavaValues {
                 members.put(component.getName(), plain(read(component.getAccessor(), value), depth));
             }
         } else {
-            throw new Unusable("a " + value.getClass().getName());
+            throw new Unusable("a " + value.getClass().getName() + ", which needs converting");
         }
         return members;
     }

@@ -42,13 +42,13 @@ public record CellsReturn(
     }
 
     @Override
-    public void write(Iterable<StoredReject> rejects, OutputStream out) throws IOException {
+    public void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException {
         List<String> written = ReturnFormat.headers(headers);
         try (Format.Output rows = format == null
                 ? csv(out, written)
                 : format.create(out, requireNonNullElse(sheet, "Rejects"), written, Set.of())) {
             for (StoredReject reject : rejects) {
-                List<@Nullable Object> values = values(reject);
+                List<@Nullable Object> values = values(reject, decimalComma);
                 values.add(ReturnFormat.problem(reject));
                 rows.add(values, Set.of());
             }
@@ -56,7 +56,7 @@ public record CellsReturn(
     }
 
     /** A row with cells beyond the header has only its line of CSV. */
-    private List<@Nullable Object> values(StoredReject reject) {
+    private List<@Nullable Object> values(StoredReject reject, boolean decimalComma) {
         if (reject.fields() == null) {
             return new ArrayList<>(
                     CsvReader.builder().ofSingleCsvRecord(reject.raw()).getFields());
@@ -69,7 +69,8 @@ public record CellsReturn(
                 .forEach(value -> {
                     boolean number = value instanceof Json.Literal literal
                             && literal.text().matches("-?\\d+(\\.\\d+)?");
-                    values.add(number ? new BigDecimal(String.valueOf(value)) : Objects.toString(value, null));
+                    String text = Objects.toString(value, null);
+values.add(text == null || !number ? text : decimalComma ? text.replace('.', ',') : new BigDecimal(text));
                 });
         return values;
     }

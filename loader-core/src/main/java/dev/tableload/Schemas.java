@@ -3,8 +3,8 @@ package dev.tableload;
 import dev.tableload.internal.config.Documents;
 import dev.tableload.internal.config.SchemaFormat;
 import dev.tableload.internal.convert.infer.Inference;
-import dev.tableload.internal.database.Database;
 import dev.tableload.internal.ddl.CreateSchema;
+import dev.tableload.internal.dialect.Dialects;
 import dev.tableload.internal.engine.Preview;
 import dev.tableload.internal.ledger.store.LedgerScript;
 import dev.tableload.schema.EntityDef;
@@ -43,7 +43,7 @@ public final class Schemas {
     }
 
     /**
-     * {@code CREATE TABLE}, and any {@code CREATE INDEX}, for {@code postgresql}, {@code h2} or {@code mariadb}, or for the
+     * {@code CREATE TABLE}, and any {@code CREATE INDEX}, for {@code postgresql}, {@code h2}, {@code mariadb}, {@code mysql}, {@code sqlite} or {@code standard}, or for the
      * database of a URL. It does not connect. What that database cannot have is named in comments.
      */
     public static String ddl(EntityDef entity, String database) {
@@ -52,11 +52,11 @@ public final class Schemas {
 
     /** The same for all of a schema's entities, parents first, with a semicolon between the statements. */
     public static String ddl(SchemaDef schema, String database) {
-        return CreateSchema.text(Database.dialect(database), schema.entities());
+        return CreateSchema.text(Dialects.named(database), schema.entities());
     }
 
     /** A script that creates a new ledger in a schema, for an administrator to run. It does what {@code Ledger.init} would. */
     public static String ledgerDdl(String database, String ledgerSchema, List<String> users) {
-        return LedgerScript.of(Database.dialect(database), ledgerSchema, users);
+        return LedgerScript.of(Dialects.named(database), ledgerSchema, users);
     }
 }

@@ -68,7 +68,17 @@ class ArchitectureTest {
 
     @Test
     void onlyItsOwnPackageKnowsADatabase() {
-        Map.of("postgres", "org.postgresql..", "h2", "org.h2..", "mysql", "org.mariadb..")
+        Map.of(
+                        "postgres",
+                        "org.postgresql..",
+                        "h2",
+                        "org.h2..",
+                        "mysql",
+                        "org.mariadb..",
+                        "sqlite",
+                        "org.sqlite..",
+                        "generic",
+                        "org.hsqldb..")
                 .forEach((name, driver) -> noClasses()
                         .that()
                         .resideOutsideOfPackage("..vendor." + name + "..")

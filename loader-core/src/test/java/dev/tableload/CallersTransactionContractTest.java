@@ -75,7 +75,8 @@ class CallersTransactionContractTest extends Contract {
             loader.load(connection, csv("t", "id,p\n1,1\n").dryRun(true).build());
             assertThat(seen(connection, "SELECT id FROM p")).containsExactly("1");
             assertThat(seen(connection, "SELECT id FROM t")).isEmpty();
-            assertThat(seen(connection, "SELECT status FROM tableload.loads")).containsExactly("failed");
+            assertThat(seen(connection, "SELECT status FROM " + db.ledger("loads")))
+                    .containsExactly("failed");
             connection.rollback();
         }
         assertThat(db.rows("SELECT id FROM p")).isEmpty();

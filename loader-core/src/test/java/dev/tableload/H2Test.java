@@ -63,6 +63,14 @@ class H2Test extends OnDatabase {
     }
 
     @Test
+    void aUniqueIndexServesAsTheKey() {
+        sql(
+                "CREATE TABLE t (sku varchar(9), n int); CREATE UNIQUE INDEX by_sku ON t (sku); INSERT INTO t VALUES ('a', 1)");
+        load(csv("t", "sku,n\na,5\n").mode(Mode.UPSERT).key(List.of("sku")));
+        assertThat(table("t")).containsExactly("a|5");
+    }
+
+    @Test
     void anOffsetIsKeptAndNothingIsPaddedOrRounded() {
         sql("CREATE TABLE t (id int PRIMARY KEY, at timestamp with time zone, b binary(2), clock time with time zone)");
         load(csv(

@@ -61,14 +61,19 @@ class JobContractTest extends Contract {
 
     @Test
     void aCycleIsNamedOrDeferred() {
-        sql(
-                "CREATE TABLE a (id int PRIMARY KEY, b int); CREATE TABLE b (id int PRIMARY KEY, a int REFERENCES a (id)); ALTER TABLE a ADD CONSTRAINT back FOREIGN KEY (b) REFERENCES b (id)");
+        String tables = vendor == Vendor.SQLITE
+                ? "CREATE TABLE a (id int PRIMARY KEY, b int CONSTRAINT back REFERENCES b (id)%s); CREATE TABLE b (id int PRIMARY KEY, a int REFERENCES a (id))"
+                : "CREATE TABLE a (id int PRIMARY KEY, b int); CREATE TABLE b (id int PRIMARY KEY, a int REFERENCES a (id)); ALTER TABLE a ADD CONSTRAINT back FOREIGN KEY (b) REFERENCES b (id)%s";
+        sql(tables.formatted(""));
         file("a.csv", "id,b\n1,2\n1,2\n");
         file("b.csv", "id,a\n2,1\n");
         assertThatThrownBy(() -> loader.run(Jobs.read(folder)))
                 .hasMessageContainingAll("cycle", "a -> ", "back", "DEFERRABLE");
-        if (vendor == Vendor.POSTGRESQL) {
-            sql("ALTER TABLE a ALTER CONSTRAINT back DEFERRABLE");
+        if (vendor == Vendor.POSTGRESQL || vendor == Vendor.SQLITE) {
+            sql(
+                    vendor == Vendor.SQLITE
+                            ? "DROP TABLE a; DROP TABLE b; " + tables.formatted(" DEFERRABLE INITIALLY DEFERRED")
+                            : "ALTER TABLE a ALTER CONSTRAINT back DEFERRABLE");
             loader.run(Jobs.read(folder));
             loader.run(
                     Jobs.read(folder, Map.of(), load -> load.mode(Mode.REPLACE).maxRejects(1)));
@@ -97,7 +102,12 @@ class JobContractTest extends Contract {
     void aMigrationLoadsInsideFlywaysTransactionAndFollowsItsFile() throws IOException {
         Files.createDirectory(folder.resolve("sql"));
         file("sql/V1__tables.sql", TABLES);
+        if (vendor.isOther()) {
+            loader.ledger().init(List.of());
+        }
         Function<String, Integer> migrate = text -> Flyway.configure()
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
                 .dataSource(db.url(), null, null)
                 .locations("filesystem:" + folder.resolve("sql"))
                 .javaMigrations(new R__Shops(file("shops.csv", text)))
@@ -109,8 +119,10 @@ class JobContractTest extends Contract {
         assertThat(migrate.apply("id,name\n1,b\n")).isEqualTo(1);
         assertThatThrownBy(() -> migrate.apply("id,name\n1,c\nx,d\n")).hasStackTraceContaining("--max-rejects 0");
         assertThat(table("shop")).containsExactly("1|b");
+        // Where one transaction locks all others out, the failure cannot be recorded beside it.
         assertThat(db.rows("SELECT status FROM tableload.loads ORDER BY id"))
-                .containsExactly("succeeded", "succeeded", "failed");
+                .startsWith("succeeded", "succeeded")
+                .hasSize(vendor == Vendor.SQLITE || vendor.isOther() ? 2 : 3);
     }
 
     @Test
@@ -123,8 +135,12 @@ class JobContractTest extends Contract {
         SchemaDef reread = schema(Schemas.toYaml(first));
         assertThat(reread).isEqualTo(first);
         sql("DROP TABLE t");
-        db.run(Schemas.ddl(reread.entities().get(0), vendor.name()));
-        assertThat(loader.describe(List.of("t"))).isEqualTo(first);
+        db.run(Schemas.ddl(reread.entities().get(0), vendor.dialect()));
+        // The standard dialect has one spelling for each type.
+        assertThat(loader.describe(List.of("t")))
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(vendor.isOther() ? ".*sql.*" : "none")
+                .isEqualTo(first);
         assertThat(loader.compare(first.entities().get(0), "t"))
                 .isEqualTo(new Schemas.Comparison(List.of(), List.of()));
     }

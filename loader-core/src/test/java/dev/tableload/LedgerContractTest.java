@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.tableload.report.Counts;
@@ -16,6 +17,7 @@ import dev.tableload.row.Code;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
+import dev.tableload.testing.Vendor;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -72,7 +74,7 @@ class LedgerContractTest extends Contract {
                 .isZero();
         assertThat(loader.replay(RejectQuery.open().withIds(List.of()))).isEmpty();
         assertThatThrownBy(() -> db.run("UPDATE tableload.rejects SET status = 'fixed'"))
-                .hasRootCauseInstanceOf(SQLException.class);
+                .hasCauseInstanceOf(SQLException.class);
         assertThat(rejects()).containsExactly("3|invalid");
     }
 
@@ -253,6 +255,7 @@ class LedgerContractTest extends Contract {
 
     @Test
     void aLedgerCanShareASchemaThatHasOtherTables() {
+        assumeTrue(vendor != Vendor.SQLITE && !vendor.isOther());
         sql("DROP SCHEMA IF EXISTS books; CREATE SCHEMA books; CREATE TABLE books.other (id int)");
         loader.withLedgerSchema("books").load(csv("t", "id,n\n1,1\n2,x\n").build());
         assertThat(db.rows("SELECT line FROM books.rejects")).containsExactly("3");

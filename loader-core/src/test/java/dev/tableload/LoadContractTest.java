@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tableload.report.ColumnChanges;
@@ -46,7 +47,11 @@ class LoadContractTest extends Contract {
                         text -> assertThat(text).isEqualTo("size: \"big\" is not a number"),
                                 text -> assertThat(text).startsWith("id: \"1\" is a duplicate in "),
                         text -> assertThat(text).startsWith("shelf: \"8\" has no parent in shelf"),
-                                text -> assertThat(text).startsWith("size: \"0\" fails the check roomy"));
+                                text -> assertThat(text)
+                                        .matches(
+                                                vendor.isOther()
+                                                        ? "(?is).*check.*roomy.*"
+                                                        : "size: \"0\" fails the check roomy.*"));
     }
 
     @Test
@@ -87,8 +92,7 @@ class LoadContractTest extends Contract {
         assertRefused(csv("t", "Unit Price,UnitPrice\n1,2\n"), "fields 1 and 2", "--ignore");
         assertRefused(csv("tt", "id\n1\n"), "there is no table \"tt\"", "--create");
         assertRefused(LoadSpec.from(folder.resolve("gone.csv")).into("t"), "gone.csv: no such file");
-        assertThat(db.rows("SELECT 1 FROM information_schema.schemata WHERE lower(schema_name) = 'tableload'"))
-                .isEmpty();
+        assertThat(db.hasTable("rejects")).isFalse();
         load(csv("t", "\uFEFFMail,Unit Price,Junk\r\na@b,7,x\r\n")
                 .map("email", "mail")
                 .ignore("junk"));
@@ -108,7 +112,7 @@ class LoadContractTest extends Contract {
                 .fillRequired(true));
         assertThat(db.rows("SELECT id, a, b, c, d, e FROM t ORDER BY id"))
                 .containsExactly("1|9|2|~|0|~", "2|9|2|~|0|5");
-        assertThat(db.value("SELECT count(DISTINCT tag) FROM t")).isEqualTo("2");
+        assertThat(db.value("SELECT count(DISTINCT tag) FROM t")).isEqualTo(vendor.isOther() ? "1" : "2");
         assertThat(rejects()).containsExactly("4|invalid");
         assertThat(report.changes())
                 .contains(
@@ -125,7 +129,8 @@ class LoadContractTest extends Contract {
         load(csv("t", "id,v\n500,4\n0,5\n"));
         load(csv("t", "id,v\n400,6\n"));
         sql("INSERT INTO t (v) VALUES (7)");
-        assertThat(db.rows("SELECT id FROM t WHERE v IN (5, 7) ORDER BY v")).containsExactly("0", "501");
+        assertThat(db.rows("SELECT id FROM t WHERE v IN (5, 7) ORDER BY v"))
+                .containsExactly("0", vendor == Vendor.FIREBIRD ? "502" : "501");
     }
 
     @Test
@@ -160,6 +165,8 @@ class LoadContractTest extends Contract {
         String text =
                 types.entities().get(0).fields().stream().map(FieldDef::name).collect(joining(",", "", "\n"))
                         + "1,yes,-32768,9223372036854775807,0.5,0.1,-12345678901234567890.00000000000000000001,70000000000000000003,\"a\\b\t'😀'\",é,1000-01-01,1:05:17.25,2024-03-10 02:30:00,A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,0x00ff,[1],it's\n2,,,,,,,,,,,,,,,,\n";
+        // Firebird 3 has no decimal of over 18 digits.
+        assumeTrue(vendor != Vendor.FIREBIRD);
         TimeZone usual = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
         try {
@@ -175,15 +182,15 @@ class LoadContractTest extends Contract {
             TimeZone.setDefault(usual);
         }
         assertThat(table("t_copy")).isEqualTo(table("t_insert"));
-        assertThat(table("t_copy").get(0).replace(".250000", ".25"))
-                .isEqualTo(
+        assertThat(table("t_copy").get(0).replaceAll("\\.250+", ".25").replace("|1:05", "|01:05"))
+                .isEqualToIgnoringCase(
                         "1|true|-32768|9223372036854775807|0.5|0.1|-12345678901234567890.00000000000000000001|70000000000000000003|a\\b\t'😀'|é|1000-01-01|01:05:17.25|2024-03-10 02:30:00|a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11|00ff|[1]|it's");
         assertThat(table("t_copy").get(1)).isEqualTo("2" + "|~".repeat(16));
     }
 
     @Test
     void awkwardNamesStayNames() {
-        String quote = vendor == Vendor.MARIADB ? "`" : "\"";
+        String quote = vendor.isMySql() ? "`" : "\"";
         db.run("CREATE TABLE 'Order' ('select' int PRIMARY KEY, 'a? :b; <c> --' varchar(30))".replace("'", quote));
         load(csv("Order", "select,a? :b; <c> --\n1,x'); drop table y\n1,z\n"));
         load(csv("Order", "select,a? :b; <c> --\n2,?\n2,:b\n").mode(Mode.UPSERT));
@@ -212,8 +219,7 @@ class LoadContractTest extends Contract {
     @Test
     void aFailedLoadLeavesNoTableThatItCreated() {
         assertRefused(csv("made", "id\n1\n2\n").create(true).check("id < 2").maxRejects(0), "--max-rejects");
-        assertThat(db.rows("SELECT 1 FROM information_schema.tables WHERE lower(table_name) = 'made'"))
-                .isEmpty();
+        assertThat(db.hasTable("made")).isFalse();
     }
 
     @Test

@@ -164,7 +164,7 @@ class MariaDbTest extends OnDatabase {
         forClerk.accept("GRANT ALL ON tableload_test.t TO CLERK");
         forClerk.accept("GRANT SELECT, INSERT, UPDATE, DELETE, CREATE ON tableload.* TO CLERK");
         Consumer<Mode> asClerk = mode -> {
-            try (Loader clerk = Loader.connect(db.as("clerk", "pw").url() + "&sslMode=disable", Map.of())) {
+            try (Loader clerk = Loader.connect(db.as("clerk", "pw").url(), Map.of())) {
                 clerk.load(csv("t", "id\n2\n").mode(mode).build());
             }
         };

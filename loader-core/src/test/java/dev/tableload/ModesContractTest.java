@@ -13,6 +13,7 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
+import dev.tableload.testing.Vendor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -218,7 +219,11 @@ class ModesContractTest extends Contract {
             try {
                 return loader.load(spec);
             } catch (LoadException e) {
-                return assertThat(e).hasMessageContaining("another run has taken over");
+                return assertThat(e)
+                        .hasMessageContaining(
+                                vendor == Vendor.FIREBIRD && e.getMessage().contains("conflicts")
+                                        ? "Nothing was written"
+                                        : "another run has taken over");
             }
         });
         assertThat(db.value("SELECT count(*), count(DISTINCT n) FROM log")).isEqualTo("3000|3000");
@@ -231,10 +236,7 @@ class ModesContractTest extends Contract {
         assertThat(report.examples()).extracting(Reject::line).containsExactly(2L, 4L);
         load(csv("made", FILE).create(true).dryRun(true));
         assertThat(table("t")).containsExactly("1|old", "9|other");
-        assertThat(
-                        db.rows(
-                                "SELECT 1 FROM information_schema.tables WHERE lower(table_name) IN ('made', 'rejects') AND table_schema <> 'books'"))
-                .isEmpty();
+        assertThat(db.hasTable("made") || db.hasTable("rejects")).isFalse();
     }
 
     @Test

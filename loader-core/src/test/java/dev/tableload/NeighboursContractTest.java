@@ -51,8 +51,11 @@ class NeighboursContractTest extends Contract {
                 assertThatThrownBy(call::run).hasMessageContaining("transaction in progress");
             }
             connection.rollback();
+            // These drivers do not say whether a transaction has begun.
+            boolean known = vendor != Vendor.SQLITE && !vendor.isOther();
+            connection.setAutoCommit(!known);
             shared.describe(List.of("t"));
-            assertThat(connection.getAutoCommit()).isFalse();
+            assertThat(connection.getAutoCommit()).isEqualTo(!known);
         }
         assertThat(table("t")).isEmpty();
     }
@@ -63,7 +66,7 @@ class NeighboursContractTest extends Contract {
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(db.url());
         config.setAutoCommit(false);
-        config.setConnectionInitSql("SELECT 1");
+        config.setConnectionInitSql("SELECT count(*) FROM t");
         try (HikariDataSource pool = new HikariDataSource(config);
                 Loader pooled = Loader.on(pool)) {
             pooled.load(csv("t", "id\n2\n").build());
@@ -139,12 +142,16 @@ class NeighboursContractTest extends Contract {
     @Test
     void anErrorInsideACheckOrAGeneratedColumnRejectsItsRow() {
         String check = switch (vendor) {
-            case H2 -> "CAST(v AS int) > 0";
-            case MARIADB -> "str_to_date(v, '%Y') IS NULL OR n > 0";
+            case H2, HSQLDB, FIREBIRD -> "CAST(v AS int) > 0";
+            case SQLITE -> "json(v) IS NOT NULL AND 10 / n IS NOT NULL";
+            case MYSQL -> "json_length(v) > 0";
+            case MARIADB -> "(str_to_date(v, '%Y') IS NULL OR n > 0)";
             case POSTGRESQL -> "to_tsquery('simple', v) IS NOT NULL";
         };
-        sql("CREATE TABLE t (n int, v varchar(9) CHECK (" + check + "), part decimal(9,2) GENERATED ALWAYS AS (10 / n)"
-                + (vendor == Vendor.H2 ? ")" : " STORED)"));
+        // Firebird computes a column only when it is read.
+        sql("CREATE TABLE t (n int, v varchar(9), part decimal(9,2) GENERATED ALWAYS AS (10 / n)"
+                + (vendor == Vendor.H2 || vendor.isOther() ? "" : " STORED") + ", CHECK (" + check
+                + (vendor == Vendor.FIREBIRD ? " AND 10 / n > 0" : "") + "))");
         for (WriteMethod method : WriteMethod.values()) {
             LoadReport report =
                     load(csv("t", "n,v\n1,2024\n0,2024\n2,(a\n").method(method).again(true));

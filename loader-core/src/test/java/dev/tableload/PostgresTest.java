@@ -474,4 +474,10 @@ class PostgresTest extends OnDatabase {
             }
         });
     }
+
+    @Test
+    void anIndexOnAnExpressionIsNoKeyAndTheMessageSaysWhy() {
+        sql("CREATE TABLE t (email text, n int); CREATE UNIQUE INDEX by_email ON t (lower(email))");
+        assertRefused(csv("t", "email,n\na,5\n").mode(Mode.UPSERT).key(List.of("email")), "by_email", "expression");
+    }
 }

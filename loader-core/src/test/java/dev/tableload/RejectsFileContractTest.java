@@ -1,8 +1,5 @@
 package dev.tableload;
 
-import dev.tableload.spec.Source;
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
 import dev.tableload.spec.LoadSpec;
-import dev.tableload.spec.ShortRows;
+import dev.tableload.spec.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -100,10 +98,9 @@ class RejectsFileContractTest extends Contract {
         assertThat(rejects()).hasSize(4);
         Files.writeString(bad, "6,6,f,\n", StandardOpenOption.APPEND);
         ByteArrayOutputStream again = new ByteArrayOutputStream();
-        assertThat(load(LoadSpec.from(bad).into("t").rejectsTo(again))
-                        .counts())
-                .isEqualTo(new Counts(5, 1, 0, 0, 4));
-assertThat(again.toString(UTF_8).lines()).hasSize(5)
+        assertThat(load(LoadSpec.from(bad).into("t").rejectsTo(again)).counts()).isEqualTo(new Counts(5, 1, 0, 0, 4));
+        assertThat(again.toString(UTF_8).lines())
+                .hasSize(5)
                 .startsWith("id,qty,problem,#problem", "2,x,b,\"line 2: qty: \"\"x\"\" is not a number\"");
     }
 
@@ -142,16 +139,20 @@ assertThat(again.toString(UTF_8).lines()).hasSize(5)
         assertThat(bad.toString(UTF_8)).contains("2,x,");
     }
 
-@Test
-void aShortRecordStaysShortAndATypedNumberKeepsItsValue() throws IOException {
-  sql("CREATE TABLE u (id int, qty int, n numeric(9,3) DEFAULT 7)");
-  Path bad = folder.resolve("bad.csv");
-  for (LoadSpec.Builder spec : List.of(csv("u", "id,qty,n\n0,0\n1,XX\n"), LoadSpec.from(List.of(Source.of("u", List.of(Map.of("id", 0), Map.of("id", 2, "qty", "XX", "n", 1.234))))))) {
-    load(spec.decimal(',').rejectsFile(bad).again(true));
-    Files.writeString(bad, Files.readString(bad).replaceFirst("XX", "1"));
-    load(LoadSpec.from(bad).into("u").decimal(','));
-  }
-  assertThat(db.rows("SELECT id FROM u WHERE (id = 1 AND n = 7) OR n = 1.234 ORDER BY id")).containsExactly("1", "2");
-  assertRefused(csv("u", "id,qty\n1,1\n").carry("qty").rejectsFile(bad), "--carry", "rejects export");
-}
+    @Test
+    void aShortRecordStaysShortAndATypedNumberKeepsItsValue() throws IOException {
+        sql("CREATE TABLE u (id int, qty int, n numeric(9,3) DEFAULT 7)");
+        Path bad = folder.resolve("bad.csv");
+        for (LoadSpec.Builder spec : List.of(
+                csv("u", "id,qty,n\n0,0\n1,XX\n"),
+                LoadSpec.from(
+                        List.of(Source.of("u", List.of(Map.of("id", 0), Map.of("id", 2, "qty", "XX", "n", 1.234))))))) {
+            load(spec.decimal(',').rejectsFile(bad).again(true));
+            Files.writeString(bad, Files.readString(bad).replaceFirst("XX", "1"));
+            load(LoadSpec.from(bad).into("u").decimal(','));
+        }
+        assertThat(db.rows("SELECT id FROM u WHERE (id = 1 AND n = 7) OR n = 1.234 ORDER BY id"))
+                .containsExactly("1", "2");
+        assertRefused(csv("u", "id,qty\n1,1\n").carry("qty").rejectsFile(bad), "--carry", "rejects export");
+    }
 }

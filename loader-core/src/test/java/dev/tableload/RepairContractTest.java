@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.Fix;
 import dev.tableload.report.FixOptions;
@@ -14,6 +15,7 @@ import dev.tableload.report.Reason;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.row.Code;
 import dev.tableload.row.Reject;
+import dev.tableload.testing.Vendor;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -47,14 +49,17 @@ class RepairContractTest extends Contract {
 
     @Test
     void aRowsProblemsAreAllFoundAtOnceAndNoneIsMadeUp() {
+        // Its metadata does not tell whether a trigger would change the row.
+        assumeTrue(vendor != Vendor.FIREBIRD);
         load(csv("t", "id,p,qty,n,tier\n1,1,1,1,a\n1,9,x,-1,B\n1,9,1,-1,a\n4,1,x,1,A\n5,,x,,\n")
                 .set("tier", "toLowerCase(tier)")
                 .check("tier == 'a'")
                 .check("qty is not null"));
         assertThat(problems())
                 .containsExactly(
-                        "check duplicate foreign_key invalid rule",
-                        "check duplicate foreign_key",
+                        // JDBC's metadata has no checks to try one by one.
+                        (vendor.isOther() ? "" : "check ") + "duplicate foreign_key invalid rule",
+                        (vendor.isOther() ? "" : "check ") + "duplicate foreign_key",
                         "invalid",
                         "invalid");
         Ledger ledger = loader.ledger();

@@ -19,13 +19,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A table's schema makes the same table again, in its own kind of database and in the others. */
 class SchemaRoundTripContractTest extends Contract {
     private SchemaDef describeOriginals() {
-        String name = vendor == Vendor.MARIADB ? "`FirstName`" : "\"FirstName\"";
-        String id = vendor == Vendor.MARIADB ? "int unsigned" : "bigint";
+        String name = vendor.isMySql() ? "`FirstName`" : "\"FirstName\"";
+        String id = vendor.isMySql() ? "int unsigned" : "bigint";
         sql("CREATE TABLE people (id " + id + " PRIMARY KEY, " + name
                 + " varchar(20) NOT NULL DEFAULT 'n''a', age int CHECK (age >= 0), UNIQUE (" + name + ", age));"
                 + " CREATE TABLE pets (id int PRIMARY KEY, keeper " + id
                 + ", born date, FOREIGN KEY (keeper) REFERENCES people (id) ON DELETE SET NULL ON UPDATE CASCADE);"
-                + " CREATE INDEX by_birth ON pets (born DESC, id)");
+                + " CREATE INDEX by_birth ON pets (born" + (vendor.isOther() ? "" : " DESC") + ", id)");
         SchemaDef described = loader.describe(List.of("pets", "people"));
         assertThat(schema(Schemas.toYaml(described))).isEqualTo(described);
         sql("DROP TABLE pets; DROP TABLE people");
@@ -35,7 +35,7 @@ class SchemaRoundTripContractTest extends Contract {
     @Test
     void inTheSameDatabase() {
         SchemaDef described = describeOriginals();
-        db.run(Schemas.ddl(described, vendor.name()).split(";\n"));
+        db.run(Schemas.ddl(described, vendor.dialect()).split(";\n"));
         assertThat(loader.describe(List.of("pets", "people"))).isEqualTo(described);
     }
 
@@ -46,20 +46,25 @@ class SchemaRoundTripContractTest extends Contract {
         Optional<TestDatabase> fresh = other.freshDatabase();
         assumeTrue(fresh.isPresent());
         TestDatabase there = fresh.get();
-        there.run(Schemas.ddl(described, other.name()).split(";\n"));
-        String name = other == Vendor.MARIADB ? "`FirstName`" : "\"FirstName\"";
+        there.run(Schemas.ddl(described, other.dialect()).split(";\n"));
+        String name = other.isMySql() ? "`FirstName`" : "\"FirstName\"";
         there.run(
                 "INSERT INTO people (id, age) VALUES (4000000000, 1)",
                 "INSERT INTO pets (id, keeper) VALUES (1, 4000000000)",
                 "UPDATE people SET id = 7");
         assertThat(there.rows("SELECT " + name + ", keeper FROM people, pets")).containsExactly("n'a|7");
-        for (String refused : List.of("(8, 1)", "(9, -1)")) {
+        // JDBC's metadata has no checks.
+        for (String refused : vendor.isOther() ? List.of("(8, 1)") : List.of("(8, 1)", "(9, -1)")) {
             assertThatThrownBy(() -> there.run("INSERT INTO people (id, age) VALUES " + refused))
                     .hasCauseInstanceOf(SQLException.class);
         }
         try (Loader second = Loader.connect(there.url(), Map.of())) {
             assertThat(second.describe(List.of("pets")).entities().get(0).indexes())
-                    .contains(new IndexDef(List.of("born", "id"), List.of("born"), false, null));
+                    .contains(new IndexDef(
+                            List.of("born", "id"),
+                            vendor.isOther() || other.isOther() ? List.of() : List.of("born"),
+                            false,
+                            null));
         }
         there.run("DELETE FROM people");
         assertThat(there.rows("SELECT keeper FROM pets")).containsExactly("~");

@@ -2,6 +2,7 @@ package dev.tableload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.internal.database.Database;
 import dev.tableload.internal.ledger.store.LedgerSchema;
@@ -10,6 +11,7 @@ import dev.tableload.spec.LoadSpec;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,19 +23,23 @@ class SharedLedgerContractTest extends Contract {
         switch (vendor) {
             case H2 -> db.run("CREATE USER " + name + " PASSWORD 'pw'");
             case POSTGRESQL -> db.run("DROP ROLE IF EXISTS " + name, "CREATE ROLE " + name + " LOGIN PASSWORD 'pw'");
-            case MARIADB -> db.run("CREATE OR REPLACE USER " + name + " IDENTIFIED BY 'pw'");
+            case MARIADB, MYSQL -> db.run("DROP USER IF EXISTS " + name, "CREATE USER " + name + " IDENTIFIED BY 'pw'");
+            case HSQLDB -> db.run("CREATE USER " + name + " PASSWORD 'pw'");
+            case FIREBIRD, SQLITE -> assumeTrue(vendor == Vendor.FIREBIRD, "SQLite has no users");
         }
         db.run("GRANT SELECT, INSERT ON t TO " + name);
         return switch (vendor) {
             case H2 -> new TestDatabase(vendor, db.url().replaceFirst(";.*", ";USER=" + name + ";PASSWORD=pw"));
-            case POSTGRESQL -> db.as(name, "pw");
-            case MARIADB -> new TestDatabase(vendor, db.as(name, "pw").url() + "&sslMode=disable");
+            case HSQLDB ->
+                new TestDatabase(vendor, db.url() + ";user=" + name.toUpperCase(Locale.ROOT) + ";password=pw");
+            default -> db.as(name, "pw");
         };
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void grantedUsersLoadFixAndReplay(boolean byScript) {
+        assumeTrue(!byScript || !vendor.isOther());
         sql("CREATE TABLE t (id int PRIMARY KEY, n int)");
         try (Loader ann = Loader.connect(user("ann").url(), Map.of());
                 Loader bob = Loader.connect(user("bob").url(), Map.of())) {
@@ -61,6 +67,7 @@ class SharedLedgerContractTest extends Contract {
 
     @Test
     void flywayGoesOnFromTheScript() {
+        assumeTrue(!vendor.isOther());
         db.run(Schemas.ledgerDdl(vendor.name(), "tableload", List.of()).split(";\n+"));
         try (Database database = Database.connect(db.url(), Map.of())) {
             LedgerSchema schema = new LedgerSchema(database, "tableload");

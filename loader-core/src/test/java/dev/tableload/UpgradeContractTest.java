@@ -2,6 +2,7 @@ package dev.tableload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.RejectQuery;
@@ -20,6 +21,9 @@ import org.junit.jupiter.api.Test;
 /** A ledger that an earlier release wrote opens whole. */
 class UpgradeContractTest extends Contract {
     private void writeVersionOne() throws IOException {
+        assumeTrue(
+                List.of(Vendor.H2, Vendor.POSTGRESQL, Vendor.MARIADB).contains(vendor),
+                "the first version had only these");
         String schema = vendor == Vendor.H2 ? "TABLELOAD" : "tableload";
         Flyway.configure()
                 .dataSource(db.url(), null, null)

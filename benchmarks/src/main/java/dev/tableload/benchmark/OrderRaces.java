@@ -11,7 +11,6 @@ import dev.tableload.benchmark.Track.Data;
 import dev.tableload.benchmark.Track.Goal;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Source;
-import dev.tableload.testing.MariaDbServer;
 import dev.tableload.testing.Programs;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
@@ -105,9 +104,7 @@ record OrderRaces(Track track) {
                         track.plain(track.goal("orders_bare"), track.clean())));
         races.put("100 rows", this::small);
         races.put("H2", this::h2);
-        if (MariaDbServer.program().isPresent()) {
-            races.put("MariaDB", this::mariaDb);
-        }
+        new DatabaseRaces(track).addTo(races);
     }
 
     /** A new server has yet to make its log files, which would count against whoever goes first. */
@@ -354,38 +351,12 @@ record OrderRaces(Track track) {
                 track.peer("JDBC batches", goal, data, () -> batches(h2.url(), data.file()), false));
     }
 
-    private Race mariaDb() {
-        Data data = track.data(Orders.clean(track.rows / 4), Spelled.CSV);
-        MariaDbServer server =
-                track.own(new MariaDbServer("--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G"));
-        new TestDatabase(Vendor.MARIADB, server.url("mysql")).run("CREATE DATABASE shop");
-        TestDatabase shop = new TestDatabase(Vendor.MARIADB, server.url("shop"));
-        Goal goal = new Goal(
-                shop,
-                "orders",
-                () -> {
-                    shop.run("DROP TABLE IF EXISTS orders");
-                    withLedger(shop);
-                },
-                Orders.SUMS);
-        String load = "LOAD DATA LOCAL INFILE '" + data.file()
-                + "' INTO TABLE orders CHARACTER SET utf8mb4 FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' ESCAPED BY '' IGNORE 1 LINES "
-                + "(id, customer_id, reference, status, quantity, price, @weight, @gift, ordered_on, updated_at, email, @note) SET weight = NULLIF(@weight, ''), gift = @gift = 'true', note = NULLIF(@note, '')";
-        return race(
-                0,
-                track.ours(goal, data),
-                track.peer(
-                        "LOAD DATA",
-                        goal,
-                        data,
-                        () -> new TestDatabase(Vendor.MARIADB, shop.url() + "&allowLocalInfile=true").run(load),
-                        false),
-                track.peer("JDBC batches", goal, data, () -> batches(shop.url(), data.file()), false));
-    }
-
     /** Makes an empty table, with the ledger in place as it is after any first load. */
     void withLedger(TestDatabase database) {
-        database.run(Orders.table("orders").toArray(String[]::new));
+        // MySQL has no type for a UUID, and its timestamp is an instant.
+        database.run(Orders.table("orders").stream()
+                .map(sql -> database.vendor() == Vendor.MYSQL ? sql.replace("timestamp", "STAMP") : sql)
+                .toArray(String[]::new));
         try (Loader loader = Loader.connect(database.url())) {
             loader.load(LoadSpec.from(track.data(Orders.clean(100), Spelled.CSV).file())
                     .into("orders")

@@ -168,7 +168,11 @@ final class Track implements AutoCloseable {
     }
 
     Race.Action check(Goal goal, Data data) {
-        return () -> expect(goal.database.value("SELECT " + goal.sums + " FROM " + goal.table), data.answer.sums());
+        // SQLite adds decimals as doubles.
+        String sums = goal.database.vendor() == Vendor.SQLITE
+                ? goal.sums.replace("sum(price)", "printf('%.2f', sum(round(price * 100)) / 100)")
+                : goal.sums;
+        return () -> expect(goal.database.value("SELECT " + sums + " FROM " + goal.table), data.answer.sums());
     }
 
     static void expect(String found, String wanted) {

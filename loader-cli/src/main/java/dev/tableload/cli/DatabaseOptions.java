@@ -5,6 +5,7 @@ import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadFailedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -17,7 +18,8 @@ final class DatabaseOptions {
             names = "--db",
             paramLabel = "URL",
             order = 0,
-            description = "JDBC or postgresql:// URL. Default: TABLELOAD_DB, else embedded H2 in ./tableload.mv.db.")
+            description =
+                    "A JDBC, postgresql:// or mysql:// URL. Default: TABLELOAD_DB, else embedded H2 in ./tableload.mv.db.")
     @Nullable
     String url;
 
@@ -28,6 +30,15 @@ final class DatabaseOptions {
             description = "The ledger's schema. Default: TABLELOAD_LEDGER_SCHEMA, else tableload.")
     @Nullable
     String ledgerSchema;
+
+    @Option(
+            names = "--plugins",
+            paramLabel = "DIR",
+            order = 997,
+            description =
+                    "Jars with a driver, or with processors, functions and formats. Those in TABLELOAD_PLUGINS are used too.")
+    @Nullable
+    Path plugins;
 
     /** A job file's URL, which comes before the environment's. */
     @Nullable
@@ -62,6 +73,7 @@ final class DatabaseOptions {
 
     /** Connecting creates the embedded database, so one that nothing was written to is removed again. */
     private <T> T use(Terminal terminal, boolean writes, Function<Loader, T> work) {
+        Optional.ofNullable(plugins).ifPresent(PluginJars::beforeConnecting);
         String given = url(terminal);
         if (given.isBlank() && (url != null || fallback != null)) {
             throw new IllegalArgumentException("the database's URL is empty; give one, or leave the setting out");
@@ -86,6 +98,7 @@ final class DatabaseOptions {
     /** What a follow-up command must repeat. The URL is not printed, since it may hold a password. */
     String repeated() {
         return (url == null && fallback == null ? "" : " --db URL")
-                + (ledgerSchema == null ? "" : " --ledger-schema " + ledgerSchema);
+                + (ledgerSchema == null ? "" : " --ledger-schema " + ledgerSchema)
+                + (plugins == null ? "" : " --plugins " + plugins);
     }
 }

@@ -1,9 +1,6 @@
 package dev.tableload.cli;
 
 import dev.tableload.Jobs;
-import dev.tableload.spec.LoadSpec;
-import java.util.Optional;
-
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.Fix;
 import dev.tableload.report.FixOptions;
@@ -11,10 +8,11 @@ import dev.tableload.report.FixReport;
 import dev.tableload.report.Ledger;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.row.Reject;
-import java.nio.charset.Charset;
+import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +54,8 @@ final class FixCommand implements Runnable {
             names = "--encoding",
             paramLabel = "NAME",
             description = "Of an export in CSV. Default: UTF-8, or what a byte-order mark says.")
-    @Nullable String encoding;
+    @Nullable
+    String encoding;
 
     @Option(names = "--dry-run", description = "Only show what would change.")
     boolean dryRun;
@@ -101,8 +100,9 @@ final class FixCommand implements Runnable {
     private FixReport fix(Ledger ledger, List<Fix> fixes) {
         if (file != null) {
             LoadSpec.Builder settings = LoadSpec.from(file);
-Optional.ofNullable(encoding).ifPresent(name -> Jobs.applySetting(settings, "encoding", name));
-return ledger.fixFrom(file, new FixOptions(settings.build().reading().encoding(), accepted, dryRun));
+            Optional.ofNullable(encoding).ifPresent(name -> Jobs.applySetting(settings, "encoding", name));
+            return ledger.fixFrom(
+                    file, new FixOptions(settings.build().reading().encoding(), accepted, dryRun));
         }
         if (raw != null) {
             ledger.fixRaw(which.ids.get(0), raw);

@@ -119,7 +119,7 @@ final class LoadOptions {
                 "--count-filtered",
                 "Only count filtered records; do not keep them in the ledger.",
                 b -> b.keepFiltered(false));
-        setting(ALL, "--plugins DIR", "Jars with processors, functions and formats.");
+        setting(EnumSet.of(Use.INFER), "--plugins DIR", "Jars with processors, functions and formats.");
         endSection("Steps, run in the order written");
     }
 
@@ -258,7 +258,9 @@ final class LoadOptions {
     static LoadSpec.Builder apply(CommandLine.Model.CommandSpec command, LoadSpec.Builder builder) {
         Map<OptionSpec, Iterator<String>> values = new HashMap<>();
         for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
-            if (option.userObject() instanceof Effect effect) {
+            if (option.getValue() instanceof Path folder && option.longestName().equals("--plugins")) {
+                builder.plugins(folder);
+            } else if (option.userObject() instanceof Effect effect) {
                 Iterator<String> own = values.computeIfAbsent(
                         option, key -> key.originalStringValues().iterator());
                 try {

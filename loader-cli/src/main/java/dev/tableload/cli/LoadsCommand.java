@@ -85,30 +85,32 @@ final class LoadsCommand implements Runnable {
             @Parameters(paramLabel = "LOAD") long id,
             @Mixin DatabaseOptions own,
             @Option(names = "--json", description = "Print JSON.") boolean json) {
-        (own.url == null && own.ledgerSchema == null ? database : own).reading(terminal, loader -> {
-            LoadRecord load = loader.ledger()
-                    .findLoad(id)
-                    .orElseThrow(
-                            () -> new LoadException("there is no load " + id + "; \"tableload loads\" lists them"));
-            Map<String, @Nullable Object> fields = describe(load);
-            List<Reason> open = loader.ledger().summary(RejectQuery.open().withLoad(id));
-            fields.put("open", loader.ledger().count(RejectQuery.open().withLoad(id)));
-            fields.put("spec", load.spec());
-            if (json || output.json) {
-                fields.put("changes", SummaryJson.changes(load.changes()));
-                Output.json(terminal, fields);
-            } else {
-                fields.forEach((name, value) -> {
-                    if (value != null) {
-                        terminal.say(String.format(Locale.ROOT, "%-12s %s", name, value));
+        (own.url == null && own.ledgerSchema == null && own.plugins == null ? database : own)
+                .reading(terminal, loader -> {
+                    LoadRecord load = loader.ledger()
+                            .findLoad(id)
+                            .orElseThrow(() ->
+                                    new LoadException("there is no load " + id + "; \"tableload loads\" lists them"));
+                    Map<String, @Nullable Object> fields = describe(load);
+                    List<Reason> open =
+                            loader.ledger().summary(RejectQuery.open().withLoad(id));
+                    fields.put("open", loader.ledger().count(RejectQuery.open().withLoad(id)));
+                    fields.put("spec", load.spec());
+                    if (json || output.json) {
+                        fields.put("changes", SummaryJson.changes(load.changes()));
+                        Output.json(terminal, fields);
+                    } else {
+                        fields.forEach((name, value) -> {
+                            if (value != null) {
+                                terminal.say(String.format(Locale.ROOT, "%-12s %s", name, value));
+                            }
+                        });
+                        new Summary(terminal, "", "").changes(load.changes());
+                        if (!open.isEmpty()) {
+                            RejectsCommands.print(terminal, new Output(), open);
+                        }
                     }
+                    return true;
                 });
-                new Summary(terminal, "", "").changes(load.changes());
-                if (!open.isEmpty()) {
-                    RejectsCommands.print(terminal, new Output(), open);
-                }
-            }
-            return true;
-        });
     }
 }

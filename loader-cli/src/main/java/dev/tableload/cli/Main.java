@@ -70,6 +70,12 @@ public final class Main {
         // PostgreSQL's driver sends the JVM's zone, and the server refuses one that it does not know. No result depends
         // on it.
         System.setProperty("user.timezone", "UTC");
+        try {
+            PluginJars.atStart(arguments);
+        } catch (LoadException e) {
+            Terminal.ofProcess().error(e.finding());
+            System.exit(FAILED);
+        }
         Thread warmUp = new Thread(Main::warmUp, "tableload-warm-up");
         warmUp.setDaemon(true);
         warmUp.start();

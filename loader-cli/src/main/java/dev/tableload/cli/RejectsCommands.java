@@ -76,7 +76,10 @@ final class RejectsCommands {
                 loader -> output.print(
                         terminal,
                         columns,
-                        loader.ledger().rejects(which.query(status)).limit(most).map(reject -> output.isForPeople() ? brief(reject, which) : describe(reject))));
+                        loader.ledger()
+                                .rejects(which.query(status))
+                                .limit(most)
+                                .map(reject -> output.isForPeople() ? brief(reject, which) : describe(reject))));
         if (output.isForPeople() && count == 0) {
             terminal.say("No reject matches.");
         } else if (output.isForPeople()) {
@@ -90,17 +93,25 @@ final class RejectsCommands {
     }
 
     /** With the problem that was asked for, and how many others there are. */
-private static Map<String, @Nullable Object> brief(Reject reject, RejectOptions which) {
-  Problem shown = reject.problems().stream()
-      .filter(problem -> (which.code == null || which.code == problem.code()) && (which.column == null || which.column.equals(problem.column())) && (which.value == null || which.value.equals(problem.value())))
-      .findFirst().orElse(reject.problem());
-  Map<String, @Nullable Object> fields = describe(reject);
-  fields.putAll(describe(shown));
-  fields.put("message", shown.message() + (reject.problems().size() == 1 ? "" : " (and " + (reject.problems().size() - 1) + " more)"));
-  return fields;
-}
+    private static Map<String, @Nullable Object> brief(Reject reject, RejectOptions which) {
+        Problem shown = reject.problems().stream()
+                .filter(problem -> (which.code == null || which.code == problem.code())
+                        && (which.column == null || which.column.equals(problem.column()))
+                        && (which.value == null || which.value.equals(problem.value())))
+                .findFirst()
+                .orElse(reject.problem());
+        Map<String, @Nullable Object> fields = describe(reject);
+        fields.putAll(describe(shown));
+        fields.put(
+                "message",
+                shown.message()
+                        + (reject.problems().size() == 1
+                                ? ""
+                                : " (and " + (reject.problems().size() - 1) + " more)"));
+        return fields;
+    }
 
-private static Map<String, @Nullable Object> describe(Reject reject) {
+    private static Map<String, @Nullable Object> describe(Reject reject) {
         Map<String, @Nullable Object> fields = Output.object(
                 "id",
                 reject.id(),

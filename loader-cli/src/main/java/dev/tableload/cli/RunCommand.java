@@ -4,6 +4,7 @@ import dev.tableload.Jobs;
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.spec.Job;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -25,6 +26,10 @@ final class RunCommand extends LoadingCommand {
         boolean dryRun = command.commandLine().getParseResult().hasMatchedOption("--dry-run");
         Job job = Jobs.read(file, terminal.environment(), load -> LoadOptions.apply(command, load));
         database.fallback = job.database();
+        job.loads().stream()
+                .flatMap(load -> Stream.ofNullable(load.plugins()))
+                .distinct()
+                .forEach(PluginJars::beforeConnecting);
         return run(false, (loader, listener) -> loader.run(dryRun ? job.asDryRun() : job, listener));
     }
 }

@@ -41,7 +41,7 @@ final class SchemaCommands {
             @Option(
                             names = "--dialect",
                             paramLabel = "NAME",
-                            description = "postgresql, h2 or mariadb. Default: the database's.")
+                            description = "postgresql, h2, mariadb, mysql or sqlite. Default: the database's.")
                     @Nullable
                     String dialect,
             @Mixin DatabaseOptions database) {

@@ -2,6 +2,7 @@ package dev.tableload.cli;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.testing.PostgresCluster;
 import dev.tableload.testing.Programs;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -48,9 +50,11 @@ class FaultsIT extends Processes {
 
     private void prepare(TestDatabase db) {
         environment.put("TABLELOAD_DB", db.url());
-        db.run("DROP TABLE IF EXISTS log", "CREATE TABLE log (n int, v int CHECK (v > 0))");
-        if (!db.rows("SELECT 1 FROM information_schema.tables WHERE lower(table_name) = 'rejects'")
-                .isEmpty()) {
+        if (db.vendor() != Vendor.FIREBIRD) {
+            db.run("DROP TABLE IF EXISTS log");
+        }
+        db.run((db.vendor() == Vendor.FIREBIRD ? "RECREATE" : "CREATE") + " TABLE log (n int, v int CHECK (v > 0))");
+        if (db.hasTable("rejects")) {
             db.run(
                     "DELETE FROM tableload.rejects",
                     "DELETE FROM tableload.loads",
@@ -80,12 +84,21 @@ class FaultsIT extends Processes {
         "POSTGRESQL,RESTART_SERVER,--resumable",
         "POSTGRESQL,TERMINATE_BACKEND,--resumable",
         "H2,KILL,",
-        "H2,KILL,--resumable"
+        "H2,KILL,--resumable",
+        "MARIADB,KILL,--resumable",
+        "MYSQL,KILL,--resumable",
+        "SQLITE,KILL,",
+        "SQLITE,KILL,--resumable",
+        "HSQLDB,KILL,--resumable",
+        "FIREBIRD,KILL,--resumable"
     })
     void afterAFaultTheTableIsUntouchedOrEachRowLandsOnce(Vendor vendor, Fault fault, String options) throws Exception {
-        TestDatabase db =
-                vendor == Vendor.H2 ? new TestDatabase(vendor, "jdbc:h2:" + folder.resolve("db")) : postgres();
-        int rows = vendor == Vendor.H2 ? 60_000 : 150_000;
+        Optional<TestDatabase> found = vendor == Vendor.POSTGRESQL ? Optional.of(postgres()) : reachable(vendor);
+        assumeTrue(found.isPresent());
+        TestDatabase db = found.get();
+        int rows = vendor == Vendor.POSTGRESQL || vendor == Vendor.SQLITE
+                ? 150_000
+                : vendor == Vendor.FIREBIRD ? 12_000 : 60_000;
         writeLog(rows);
         String[] load = ("load log.csv --batch-rows 3000 --max-rejects 2% " + requireNonNullElse(options, ""))
                 .strip()
@@ -98,8 +111,8 @@ class FaultsIT extends Processes {
         for (int hits = 0; hits < KILLS / 10; ) {
             prepare(db);
             Running running = startTableload(load);
-            // H2's file cannot be watched while the load has it open.
-            if (vendor == Vendor.H2) {
+            // An embedded database cannot be watched while the load has it open.
+            if (List.of(Vendor.H2, Vendor.SQLITE, Vendor.HSQLDB).contains(vendor)) {
                 Thread.sleep(500);
             } else {
                 Programs.await(

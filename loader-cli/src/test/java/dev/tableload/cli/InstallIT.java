@@ -43,12 +43,8 @@ class InstallIT extends Processes {
                 .allMatch(Files::isRegularFile);
         Path formats = ROOT.resolve("loader-cli/src/test/resources/formats");
         for (Vendor vendor : Vendor.values()) {
-            for (TestDatabase db : (vendor == Vendor.H2
-                            ? Optional.of(new TestDatabase(vendor, "jdbc:h2:" + folder.resolve("db")))
-                            : vendor.freshDatabase())
-                    .stream().toList()) {
+            for (TestDatabase db : reachable(vendor).stream().toList()) {
                 db.run("CREATE TABLE t (id int PRIMARY KEY, name varchar(5))");
-                environment.put("TABLELOAD_DB", db.url());
                 Ended ended = shell("'the tool/bin/tableload' load '" + formats + "' --table t");
                 assertThat(ended.exit()).as(ended.output()).isEqualTo(3);
                 assertThat(db.rows("SELECT name FROM t ORDER BY id"))
@@ -58,6 +54,37 @@ class InstallIT extends Processes {
                         .containsOnly("too_long");
             }
         }
+    }
+
+    @Test
+    void aDriverAndADialectComeFromThePluginsFolder() throws Exception {
+        TestDatabase db = reachable(Vendor.HSQLDB).orElseThrow();
+        environment.remove("TABLELOAD_PLUGINS");
+        db.run("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        Files.writeString(folder.resolve("t.csv"), "id,n\n1,1\n2,x\n");
+        assertThat(tableload("load", "t.csv").output()).contains("no driver accepts the URL", "--plugins");
+        assertThat(tableload("load", "t.csv", "--plugins", "drivers").exit()).isEqualTo(3);
+        assertThat(tableload("rejects", "list", "--plugins", "drivers").output())
+                .contains("is not a number");
+
+        Files.writeString(folder.resolve("Wide.java"), """
+        public class Wide implements dev.tableload.spi.DialectPlugin {
+          public boolean handles(String product) { return product.startsWith("HSQL"); }
+          public java.util.Optional<String> sqlType(dev.tableload.schema.DataType type) {
+            return java.util.Optional.of("BIGINT").filter(wide -> type.kind().isWhole());
+          }
+        }""");
+        assertThat(shell(
+                        "mkdir -p c/META-INF/services && echo Wide > c/META-INF/services/dev.tableload.spi.DialectPlugin && javac -d c -cp '"
+                                + ROOT
+                                + "/loader-cli/target/tableload.jar' Wide.java && jar cf drivers/wide.jar -C c ."))
+                .isEqualTo(new Ended(0, ""));
+        Files.writeString(folder.resolve("made.csv"), "n\n1\n");
+        assertThat(tableload("load", "made.csv", "--create", "--plugins", "drivers")
+                        .exit())
+                .isZero();
+        assertThat(db.value("SELECT data_type FROM information_schema.columns WHERE table_name = 'MADE'"))
+                .isEqualTo("BIGINT");
     }
 
     @Test

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tableload.testing.Programs;
+import dev.tableload.testing.TestDatabase;
+import dev.tableload.testing.Vendor;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +82,40 @@ abstract class Processes {
 
     Ended shell(String command) throws Exception {
         return start(List.of("sh", "-c", command)).await();
+    }
+
+    /** A folder with the drivers and Flyway's modules for the databases that have no dialect of their own. */
+    Path drivers() throws Exception {
+        Path jars = Files.createDirectories(folder.resolve("drivers"));
+        for (String name : List.of(
+                "org.hsqldb.jdbc.JDBCDriver",
+                "org.firebirdsql.jdbc.FBDriver",
+                "org.flywaydb.database.hsqldb.HSQLDBDatabaseType",
+                "org.flywaydb.database.firebird.FirebirdDatabaseType")) {
+            Path jar = Path.of(Class.forName(name)
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            Files.copy(jar, jars.resolve(jar.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
+        return jars;
+    }
+
+    /** An empty database that another process can reach too, by {@code TABLELOAD_DB}. */
+    Optional<TestDatabase> reachable(Vendor vendor) throws Exception {
+        Optional<TestDatabase> db = switch (vendor) {
+            case H2 -> Optional.of(new TestDatabase(vendor, "jdbc:h2:" + folder.resolve("db")));
+            case HSQLDB ->
+                Optional.of(new TestDatabase(
+                        vendor,
+                        "jdbc:hsqldb:file:" + folder.resolve("hsql")
+                                + ";shutdown=true;hsqldb.tx=mvcc;hsqldb.lock_file=false"));
+            default -> vendor.freshDatabase();
+        };
+        db.ifPresent(found -> environment.put("TABLELOAD_DB", found.url()));
+        environment.put("TABLELOAD_PLUGINS", vendor.isOther() ? drivers().toString() : "");
+        return db;
     }
 
     static Path needs(String program, Optional<Path> found) {

@@ -55,6 +55,18 @@ public final class Programs {
         }
     }
 
+    /** Starts a server in its folder, where its log goes too. */
+    static Process start(ProcessBuilder command, Path folder) {
+        try {
+            return command.directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(folder.resolve("log").toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Servers refuse to run as root, so root runs them as another user. */
     public static List<String> unprivileged(List<String> command) {
         return isRoot()

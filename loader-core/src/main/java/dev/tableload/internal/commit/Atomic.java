@@ -7,7 +7,7 @@ import dev.tableload.internal.ledger.store.Locks;
 import dev.tableload.internal.ledger.store.NewLoad;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.row.LoadException;
-import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
 import org.jdbi.v3.core.JdbiException;
@@ -32,7 +32,8 @@ class Atomic extends OneConnection {
             return true;
         } catch (JdbiException e) {
             // Where waiting for a key takes a shared lock, two that waited for the same one end in a deadlock.
-            if (DriverFailure.cause(e) instanceof SQLTransactionRollbackException) {
+            SQLException cause = DriverFailure.cause(e);
+            if (cause != null && String.valueOf(cause.getSQLState()).startsWith("40")) {
                 return false;
             }
             throw e;

@@ -2,6 +2,7 @@ package dev.tableload.internal.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.ledger.store.LedgerSession;
 import dev.tableload.internal.ledger.store.NewLoad;
@@ -24,6 +25,28 @@ final class CallersTransaction extends OneConnection {
     CallersTransaction(LedgerSchema ledger, Lent lent, ZoneId zone) {
         super(ledger, () -> ledger.database().borrow(lent.connection()), zone);
         this.lent = lent;
+    }
+
+    /** In some databases, a transaction that has looked at the catalog cannot use a table that is created later. */
+    @Override
+    public <T> T beforeBegin(Function<Session, T> look) {
+        if (entered.isEmpty()
+                && movingSequencesCommits()
+                && !dialect.transactions().blocksOthers()
+                && !ledger.isThere(begin().session())) {
+            ledger.migrateFrom(0);
+            releaseMigration();
+        }
+        return super.beforeBegin(look);
+    }
+
+    @Override
+    public int openLedger(int version) {
+        if (!dialect.transactions().blocksOthers()) {
+            return super.openLedger(version);
+        }
+        ledger.migrateWithin(begin().session(), version);
+        return LedgerSchema.VERSION;
     }
 
     /** That is no business of the owner's transaction, and a second connection may not be free. */
@@ -61,10 +84,12 @@ final class CallersTransaction extends OneConnection {
         NewLoad again = requireNonNull(entered.get(load.loadId()));
         Function<LedgerSession, Long> record =
                 session -> load.storeFailure(session, session.loads().start(again, load.spec()), error);
-        if (lent.diesWithTheLoad()) {
+        if (lent.diesWithTheLoad() && !dialect.transactions().blocksOthers()) {
+            releaseMigration();
             return ledger.inTransaction(record);
         }
         try {
+            openLedger(ledger.version(begin().session()));
             long id = record.apply(ledger.on(begin().session()));
             transaction().commit();
             return id;
@@ -72,6 +97,17 @@ final class CallersTransaction extends OneConnection {
             throw ledger.database().failure(e);
         } finally {
             close();
+        }
+    }
+
+    /**
+     * Where DDL commits, a migration's transaction has nothing in it but this load. Ending it drops its old view of the catalog, and
+     * the locks that a rollback to a savepoint keeps.
+     */
+    private void releaseMigration() {
+        if (lent.diesWithTheLoad() && movingSequencesCommits()) {
+            close();
+            lent.commit();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tableload.internal.commit;
 
+import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.row.LoadException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,14 @@ public record Lent(Connection connection, boolean diesWithTheLoad) {
             }
         } catch (SQLException e) {
             throw new LoadException("the connection cannot be used: " + e.getMessage(), e);
+        }
+    }
+
+    void commit() {
+        try {
+            connection.commit();
+        } catch (SQLException e) {
+            throw new DriverFailure(e);
         }
     }
 }

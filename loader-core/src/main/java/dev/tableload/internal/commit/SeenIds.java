@@ -20,8 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,8 +107,8 @@ public final class SeenIds {
             if (next.plan.readSlots().stream().noneMatch(slot -> slot.name().equals(column.name()))
                     && dialect.sequences()
                             .counter(session, table, column)
-                            .filter(counter -> counter.rising() && counter.next() <= largest)
-                            .isPresent()) {
+                            .map(counter -> counter.rising() && counter.next() <= largest)
+                            .orElse(true)) {
                 throw new LoadException(
                         next.name() + " leaves " + column.name()
                                 + " to the database, which could repeat ids of the files before it, since it can move its sequence only after a commit; load it with a command of its own");
@@ -127,8 +128,7 @@ public final class SeenIds {
                 session,
                 dialect,
                 remarks,
-                (column, id) -> dialect.sequences().advance(session, requireNonNull(table), column, id),
-                "this user may not change it");
+                (column, id) -> dialect.sequences().advance(session, requireNonNull(table), column, id));
     }
 
     /** Says which sequences should be moved, where that is not allowed. */
@@ -138,14 +138,15 @@ public final class SeenIds {
                 dialect,
                 remarks,
                 (column, id) -> dialect.sequences()
-                        .counter(session, requireNonNull(table), column)
-                        .filter(counter -> counter.next() > id)
-                        .isPresent(),
-                reason);
+                                .counter(session, requireNonNull(table), column)
+                                .filter(counter -> counter.next() > id)
+                                .isPresent()
+                        ? Optional.empty()
+                        : Optional.of(reason));
     }
 
     private void settle(
-            Session session, Dialect dialect, Remarks remarks, BiPredicate<Column, Long> move, String reason) {
+            Session session, Dialect dialect, Remarks remarks, BiFunction<Column, Long, Optional<String>> move) {
         for (Column column : columns()) {
             String unmoved =
                     "the sequence of " + requireNonNull(table).label() + "." + column.name() + " was not moved past ";
@@ -165,9 +166,11 @@ public final class SeenIds {
                                     + ", the id of a record that was set aside, because that would use up over half of its numbers; mend that id, or replay the record before the sequence reaches it");
                 }
             }
-            if (largest > Long.MIN_VALUE && !move.test(column, largest)) {
-                remarks.warn(
-                        unmoved + largest + ", because " + reason + "; move it before rows are added without an id");
+            String unmovedPast = unmoved + largest;
+            if (largest > Long.MIN_VALUE) {
+                move.apply(column, largest)
+                        .ifPresent(reason -> remarks.warn(unmovedPast + ", because " + reason
+                                + (reason.contains(";") ? "" : "; move it before rows are added without an id")));
             }
         }
         loaded.clear();

@@ -1,7 +1,5 @@
 package dev.tableload.internal.convert;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tableload.internal.batch.Batch;
@@ -17,6 +15,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -114,8 +113,8 @@ public final class FieldReader {
         }
         if (Cell.is(cell, Cell.BINARY) && out.kind != FieldType.BYTES) {
             Optional<String> decoded = asText(Converter.string(text, from, to));
-if (decoded.isPresent()) {
-  return typed.put(decoded.get(), out, row);
+            if (decoded.isPresent()) {
+                return typed.put(decoded.get(), out, row);
             }
             return out.kind == FieldType.UUID
                     ? typed.parse(text, from + 2, to, out, row)
@@ -143,9 +142,9 @@ if (decoded.isPresent()) {
         return MARKERS.contains(text.toLowerCase(Locale.ROOT));
     }
 
-/** What a binary cell says in UTF-8, if it is valid in that. */
-public static Optional<String> asText(String hexadecimal) {
-  byte[] bytes = HexFormat.of().parseHex(hexadecimal.substring(2));
-  return Optional.of(new String(bytes, UTF_8)).filter(decoded -> Arrays.equals(decoded.getBytes(UTF_8), bytes));
-}
+    /** What a binary cell says in UTF-8, if it is valid in that. */
+    public static Optional<String> asText(String hexadecimal) {
+        byte[] bytes = HexFormat.of().parseHex(hexadecimal.substring(2));
+        return Optional.of(new String(bytes, UTF_8)).filter(decoded -> Arrays.equals(decoded.getBytes(UTF_8), bytes));
+    }
 }

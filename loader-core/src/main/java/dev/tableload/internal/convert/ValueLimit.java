@@ -6,6 +6,7 @@ import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
+import dev.tableload.schema.FieldType;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +18,11 @@ public interface ValueLimit extends StoredForm {
     @Nullable
     Flaw check(Object value);
 
+    /** A quick way to pass most values without {@link #check}. */
+    default boolean surelyHolds(Vector vector, int row) {
+        return false;
+    }
+
     @Override
     default Converter converter(DataType type, Spelling spelling) {
         Converter usual = Converter.of(type, spelling);
@@ -24,7 +30,7 @@ public interface ValueLimit extends StoredForm {
             @Override
             public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
                 Flaw flaw = usual.parse(text, from, to, out, row);
-                flaw = flaw != null ? flaw : check(requireNonNull(out.get(row)));
+                flaw = flaw != null || surelyHolds(out, row) ? flaw : check(requireNonNull(out.get(row)));
                 if (flaw != null && flaw.code() == Code.INEXACT && spelling.round() && out.has(row)) {
                     out.mark(row, Vector.ROUNDED);
                     return null;
@@ -55,6 +61,56 @@ public interface ValueLimit extends StoredForm {
                             "is too large",
                             "the database takes numbers of up to " + Values.count(most, "digit"))
                     : null;
+        }
+    }
+
+    /** Decimals that the database keeps as a 64-bit integer if they are whole, and else as a double. */
+    record Binary(String remedy) implements ValueLimit {
+        public static boolean keeps(BigDecimal number, boolean asInteger) {
+            if (asInteger
+                    && number.precision() - number.scale() <= 19
+                    && number.toBigInteger().bitLength() < Long.SIZE) {
+                return true;
+            }
+            double stored = number.doubleValue();
+            return Double.isFinite(stored) && new BigDecimal(Values.text(stored)).compareTo(number) == 0;
+        }
+
+        @Override
+        public @Nullable Flaw check(Object value) {
+            if (!(value instanceof BigDecimal number)) {
+                return new Flaw(Code.OUT_OF_RANGE, "is not finite", null);
+            }
+            return (number.precision() <= 15 && Math.abs(number.scale()) < 300)
+                            || keeps(number, number.stripTrailingZeros().scale() <= 0)
+                    ? null
+                    : new Flaw(Code.INEXACT, "has more digits than the column keeps", remedy);
+        }
+
+        /** Without making an object of each value. */
+        @Override
+        public boolean surelyHolds(Vector vector, int row) {
+            return !vector.isCell(row)
+                    && Math.abs(vector.values[row]) < 1_000_000_000_000_000L
+                    && vector.extra[row] < 300;
+        }
+    }
+
+    /** Floats and dates, in a database that has no NaN and no infinite date. It might take them for 0 or NULL. */
+    record Finite() implements ValueLimit {
+        @Override
+        public @Nullable Flaw check(Object value) {
+            boolean finite = value instanceof Double number ? Double.isFinite(number) : Values.infinity(value) == 0;
+            return finite ? null : new Flaw(Code.OUT_OF_RANGE, "is not finite", "the database cannot store it");
+        }
+
+        /** Without making an object of each value. */
+        @Override
+        public boolean surelyHolds(Vector vector, int row) {
+            long value = vector.values[row];
+            return vector.kind == FieldType.DOUBLE
+                    ? Double.isFinite(Double.longBitsToDouble(value))
+                    : vector.kind != FieldType.FLOAT && value != Long.MAX_VALUE && value != Long.MIN_VALUE;
         }
     }
 

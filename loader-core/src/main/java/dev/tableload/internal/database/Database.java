@@ -3,6 +3,7 @@ package dev.tableload.internal.database;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.dialect.Dialects;
 import dev.tableload.internal.dialect.Transactions;
 import dev.tableload.internal.jdbc.Connections;
 import dev.tableload.internal.jdbc.DatabaseUrl;
@@ -14,13 +15,12 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.JdbiException;
@@ -52,8 +52,10 @@ public final class Database implements AutoCloseable {
             return new Database(
                     dataSource,
                     null,
-                    dialect(about.getDatabaseProductName()).on(about),
-                    DatabaseUrl.parse(about.getURL()).name(),
+                    Dialects.of(about.getDatabaseProductName()).on(about),
+                    String.valueOf(about.getURL()).startsWith("jdbc:")
+                            ? DatabaseUrl.parse(about.getURL()).name()
+                            : about.getDatabaseProductName(),
                     handles);
         } catch (SQLException e) {
             throw new LoadException("cannot connect to the database: " + e.getMessage(), e);
@@ -62,7 +64,7 @@ public final class Database implements AutoCloseable {
 
     public static Database connect(String text, Map<String, String> environment) {
         Handles handles = new Handles();
-        Dialect dialect = dialect(DatabaseUrl.parse(text).vendor());
+        Dialect dialect = Dialects.of(DatabaseUrl.parse(text).vendor());
         DatabaseUrl url = dialect.connector().complete(DatabaseUrl.parse(text), environment);
         HikariConfig config = new HikariConfig();
         config.setPoolName("tableload");
@@ -80,35 +82,25 @@ public final class Database implements AutoCloseable {
         Properties settings = new Properties();
         settings.putAll(properties);
         config.setDataSource(new Connections(() -> dialect.connector().connect(url.jdbc(), settings)));
+        HikariDataSource pool = null;
         try {
-            HikariDataSource pool = new HikariDataSource(config);
+            pool = new HikariDataSource(config);
             try (Connection connection = pool.getConnection()) {
                 return new Database(pool, pool, dialect.on(connection.getMetaData()), url.name(), handles);
             }
         } catch (RuntimeException | SQLException e) {
+            Optional.ofNullable(pool).ifPresent(HikariDataSource::close);
             SQLException cause = DriverFailure.cause(e);
-            boolean unread = cause == null || String.valueOf(cause.getMessage()).startsWith("No suitable driver");
-            String finding = cause == null || unread
-                    ? "no driver on the class path accepts the URL"
-                    : dialect.errors().message(cause);
-            // The cause is left out because drivers and pools quote the URL in it.
-            throw new LoadException("cannot connect to " + url.name() + ": "
-                    + url.hide(finding.replaceFirst("\\.$", ""), properties.get("password"))
-                    + "; check the URL, the user and the password");
-        }
-    }
-
-    /** The dialect for a product's name or a URL. */
-    public static Dialect dialect(String name) {
-        String product = name.contains(":") ? DatabaseUrl.parse(name).vendor() : name;
-        List<String> known = new ArrayList<>();
-        for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader())) {
-            if (dialect.handles(product)) {
-                return dialect;
+            if (cause == null && e instanceof LoadException known) {
+                throw known;
             }
-            known.add(dialect.name());
+            String finding = cause == null || String.valueOf(cause.getMessage()).startsWith("No suitable driver")
+                    ? "no driver accepts the URL; check it, or name the folder of the driver's jars with --plugins or TABLELOAD_PLUGINS"
+                    : url.hide(dialect.errors().message(cause).replaceFirst("\\.$", ""), properties.get("password"))
+                            + "; " + dialect.errors().remedy(cause).orElse("check the URL, the user and the password");
+            // The cause is left out because drivers and pools quote the URL in it.
+            throw new LoadException("cannot connect to " + url.name() + ": " + finding);
         }
-        throw new LoadException("\"" + product + "\" is not a supported database; use " + String.join(", ", known));
     }
 
     /** A connection in auto-commit, whatever the pool's habit. One in its owner's transaction is refused, and left as it is. */
@@ -120,7 +112,7 @@ public final class Database implements AutoCloseable {
                 throw new LoadException(
                         "the DataSource gave a connection with a transaction in progress, which Tableload must not commit; give it the pool behind the transaction-aware DataSource, and join the transaction with load(connection, spec)");
             }
-            return Session.own(handles, connection);
+            return Session.own(handles, dialect.transactions().savepoints(), connection);
         } catch (SQLException e) {
             throw new DriverFailure(e);
         }
@@ -128,7 +120,7 @@ public final class Database implements AutoCloseable {
 
     /** The caller's connection, as it is. */
     public Session borrow(Connection connection) {
-        return Session.borrowed(handles, connection);
+        return Session.borrowed(handles, dialect.transactions().savepoints(), connection);
     }
 
     /** A pool's own test query can begin a transaction too. But a pool never gives out one connection twice at once. */

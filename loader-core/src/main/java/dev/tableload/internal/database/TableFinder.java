@@ -1,17 +1,14 @@
 package dev.tableload.internal.database;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.dialect.Dialect;
-import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,18 +96,15 @@ public record TableFinder(Session session, Dialect dialect, Map<Optional<String>
 
     /** The schema in which a table is created if its name has none. */
     public String currentSchema() {
-        try {
-            return requireNonNullElse(
-                    session.connection().getSchema(),
-                    String.valueOf(session.connection().getCatalog()));
-        } catch (SQLException e) {
-            throw new DriverFailure(e);
-        }
+        return dialect.catalog().currentSchema(session);
     }
 
     /** The name that a new table gets. */
     public TableName nameToCreate(String text) {
         Typed typed = parse(text);
+        if (typed.schema != null && currentSchema().isEmpty()) {
+            throw new LoadException("this database has no schemas; name the table without \"" + typed.schema + ".\"");
+        }
         return new TableName(
                 typed.schema == null ? currentSchema() : dialect.syntax().fold(typed.schema),
                 typed.quoted ? typed.name : dialect.syntax().fold(Names.snakeCase(typed.name)));
@@ -124,7 +118,9 @@ public record TableFinder(Session session, Dialect dialect, Map<Optional<String>
         if (columns.isEmpty()) {
             return Map.of();
         }
-        String sql = columns.stream().map(dialect.syntax()::defaultAsText).collect(joining(", ", "SELECT ", ""));
+        String sql = columns.stream()
+                .map(dialect.syntax()::defaultAsText)
+                .collect(joining(", ", "SELECT ", dialect.syntax().fromNothing(table)));
         return session.attemptQuery(() -> session.queryAsWritten(sql)
                         .map((row, context) -> {
                             Map<String, String> texts = new HashMap<>();

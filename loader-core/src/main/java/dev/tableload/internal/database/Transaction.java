@@ -34,7 +34,7 @@ public final class Transaction implements AutoCloseable {
     public Transaction(Dialect dialect, Session session) {
         this.dialect = dialect;
         this.session = session;
-        this.savepoint = dialect.transactions().savepoint(session, "tableload_load");
+        this.savepoint = session.savepoint("tableload_load");
     }
 
     public Session session() {

@@ -2,6 +2,7 @@ package dev.tableload.internal.ddl;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.text.Names;
 import dev.tableload.schema.EntityDef;
@@ -37,7 +38,8 @@ public final class CreateSchema {
                     .findFirst()
                     .orElse(left.get(0));
             List<ForeignKeyDef> later = next.entity.foreignKeys().stream()
-                    .filter(key -> isToCome(key.parent(), next, left))
+                    .filter(key ->
+                            isToCome(key.parent(), next, left) && !dialect.ddl().has(Ddl.Feature.FORWARD_REFERENCES))
                     .toList();
             left.remove(next);
             creations.add(new Step(next, CreateTable.script(dialect, next.sql, next.entity, later)));

@@ -1,14 +1,15 @@
 package dev.tableload.internal.ddl;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.Spelling;
-import dev.tableload.internal.database.Database;
 import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.dialect.Dialects;
 import dev.tableload.internal.table.VirtualTables;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
@@ -63,7 +64,7 @@ public final class CreateTable {
                         VirtualTables.columnName(field).toLowerCase(Locale.ROOT), columnName(dialect, field)));
         this.translator = entity.sqlDialect() == null || dialect.handles(entity.sqlDialect())
                 ? null
-                : new PortableSql(Database.dialect(entity.sqlDialect()), dialect, columns);
+                : new PortableSql(Dialects.of(entity.sqlDialect()), dialect, columns);
     }
 
     /** {@code table} is the quoted name. The foreign keys in {@code later} are left for {@link #addForeignKey}. */
@@ -88,7 +89,9 @@ public final class CreateTable {
         List<String> lines = new ArrayList<>();
         entity.fields().forEach(field -> lines.add(column(field)));
         if (!entity.key().isEmpty()) {
-            lines.add("PRIMARY KEY " + list(entity.key()));
+            lines.add(ddl.primaryKey(
+                    names(entity.key()),
+                    entity.key().size() == 1 && field(entity.key().get(0)).sql().identity() != FieldDef.Identity.NONE));
         }
         for (KeyDef key : entity.uniqueKeys()) {
             lines.add("UNIQUE " + clause(key.nullsEqual(), Ddl.Feature.EQUAL_NULLS, "NULLS NOT DISTINCT ", key.fields())
@@ -114,8 +117,12 @@ public final class CreateTable {
                 .orElseThrow();
     }
 
+    private String names(List<String> fields) {
+        return fields.stream().map(name -> columnName(dialect, field(name))).collect(joining(", "));
+    }
+
     private String list(List<String> fields) {
-        return fields.stream().map(name -> columnName(dialect, field(name))).collect(joining(", ", "(", ")"));
+        return "(" + names(fields) + ")";
     }
 
     private String type(FieldDef field) {
@@ -133,20 +140,30 @@ public final class CreateTable {
                         || field.sql().identity() != FieldDef.Identity.NONE)) {
             type = DataType.of(FieldType.LONG);
         }
-        return ddl.sqlType(type, refers || entity.key().contains(field.name()));
+        return ddl.sqlType(
+                type,
+                refers
+                        || entity.key().contains(field.name())
+                        || entity.uniqueKeys().stream()
+                                .anyMatch(key -> key.fields().contains(field.name())));
     }
 
     private String column(FieldDef field) {
         FieldDef.Sql sql = field.sql();
-        StringJoiner line =
-                new StringJoiner(" ").add(columnName(dialect, field)).add(type(field));
+        StringJoiner line = new StringJoiner(" ").add(columnName(dialect, field));
         Optional<String> generated = Optional.ofNullable(sql.generated())
                 .flatMap(expression -> carried(expression, "the generated value of " + field.name()));
         if (sql.identity() != FieldDef.Identity.NONE) {
-            line.add(ddl.identityClause(sql.identity()));
+            Optional<String> numbered =
+                    ddl.identity(type(field), sql.identity(), entity.key().equals(List.of(field.name())));
+            line.add(numbered.orElse(type(field)));
+            if (numbered.isEmpty()) {
+                leftOut("the numbering of " + field.name());
+            }
         } else if (generated.isPresent()) {
-            line.add(ddl.generatedClause(generated.get()));
+            line.add(type(field)).add(ddl.generatedClause(generated.get()));
         } else {
+            line.add(type(field));
             defaultOf(field).ifPresent(value -> line.add("DEFAULT " + value));
         }
         if ((field.required() || entity.key().contains(field.name()))
@@ -159,15 +176,21 @@ public final class CreateTable {
     private Optional<String> defaultOf(FieldDef field) {
         DataType type = VirtualTables.columnType(field);
         String sql = field.sql().defaultValue();
-        if (sql == null) {
-            return Optional.ofNullable(field.defaultValue()).flatMap(text -> constant(type, text));
+        if (sql != null && translator == null) {
+            return Optional.of(sql);
         }
-        return translator == null
-                ? Optional.of(sql)
-                : translator
-                        .constant(sql)
-                        .flatMap(text -> constant(type, text))
-                        .or(() -> carried(sql, "the default of " + field.name()).map(value -> "(" + value + ")"));
+        Optional<String> literal = (sql == null
+                        ? Optional.ofNullable(field.defaultValue())
+                        : requireNonNull(translator).constant(sql))
+                .flatMap(text -> constant(type, text));
+        Optional<String> written = literal.or(() -> sql == null
+                        ? Optional.empty()
+                        : requireNonNull(translator).translate(sql))
+                .flatMap(value -> ddl.defaultValue(value, literal.isPresent(), type(field)));
+        if (written.isEmpty() && sql != null) {
+            leftOut("the default of " + field.name() + ", " + sql);
+        }
+        return written;
     }
 
     /** Only for types whose literals every database spells alike. */
@@ -226,6 +249,8 @@ public final class CreateTable {
         String words = event + action.name().replace('_', ' ');
         return switch (action) {
             case NO_ACTION -> "";
+            // The two differ only for a key that can be deferred.
+            case RESTRICT -> ddl.has(Ddl.Feature.DEFERRABLE_KEYS) ? words : "";
             case SET_DEFAULT -> clause(true, Ddl.Feature.SET_DEFAULT, words, key.fields());
             default -> words;
         };
@@ -247,7 +272,11 @@ public final class CreateTable {
                         .map(name -> (index.unique()
                                         ? columnName(dialect, field(name))
                                         : ddl.indexPart(columnName(dialect, field(name)), type(field(name))))
-                                + (index.descending().contains(name) ? " DESC" : ""))
+                                + clause(
+                                        index.descending().contains(name),
+                                        Ddl.Feature.DESCENDING_INDEX_PARTS,
+                                        " DESC",
+                                        List.of(name)))
                         .collect(joining(", ", "(", ")"))));
     }
 }

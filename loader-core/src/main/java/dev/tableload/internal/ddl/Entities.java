@@ -32,8 +32,9 @@ public record Entities(TableFinder tables) {
                 .map(column -> field(
                         column,
                         key.contains(column.name())
-                                || table.foreignKeys().stream()
-                                        .anyMatch(foreign -> foreign.columns().contains(column.name()))))
+                                || table.constraints().stream()
+                                        .anyMatch(other -> !(other instanceof Check)
+                                                && other.columns().contains(column.name()))))
                 .toList();
         fields.forEach(entity::field);
         table.keys().stream()
@@ -85,7 +86,7 @@ public record Entities(TableFinder tables) {
                         SchemaNames.needsExactName(dialect, storedName(column)) ? storedName(column) : null,
                         portable ? null : column.sqlType(),
                         serial || column.identity() != FieldDef.Identity.NONE ? null : column.defaultSql(),
-                        column.generated(),
+                        "".equals(column.generated()) ? null : column.generated(),
                         serial ? FieldDef.Identity.BY_DEFAULT : column.identity()));
     }
 

@@ -105,9 +105,9 @@ record PortableSql(Dialect from, Dialect to, Map<String, String> columns) {
         }
         String word = token.group().toUpperCase(Locale.ROOT);
         if (token.group(3) == null || WORDS.contains(word)) {
-            return Optional.of(word);
+            return Optional.of(to.ddl().word(word));
         }
-        return word.equals("RANDOM_UUID") ? Optional.of(to.ddl().randomUuid()) : column(token.group());
+        return word.equals("RANDOM_UUID") ? to.ddl().randomUuid() : column(token.group());
     }
 
     private Optional<String> column(String name) {

@@ -1,5 +1,7 @@
 package dev.tableload.internal.dialect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
@@ -12,6 +14,12 @@ public interface CatalogReader {
     /** The schema that labels leave out. It must not depend on the session, because the ledger keeps labels. */
     @Nullable
     String defaultSchema();
+
+    /** The schema in which a table is created if its name has none; empty in a database without schemas. */
+    default String currentSchema(Session session) {
+        return session.jdbc(
+                connection -> requireNonNullElse(connection.getSchema(), String.valueOf(connection.getCatalog())));
+    }
 
     /** The tables and views in a schema, or those that need no schema in this session. */
     List<TableName> tables(Session session, @Nullable String schema);

@@ -15,6 +15,9 @@ public interface Ddl {
         MATCH_FULL,
         SET_DEFAULT,
         REQUIRED_GENERATED_COLUMNS,
+        DESCENDING_INDEX_PARTS,
+        /** A foreign key may name a table that is created later, and cannot be added afterwards. */
+        FORWARD_REFERENCES,
         /** Indexes are declared inside {@code CREATE TABLE}. */
         INLINE_INDEXES
     }
@@ -24,7 +27,17 @@ public interface Ddl {
     /** {@code inKey} says that the column is to be part of a key. */
     String sqlType(DataType type, boolean inKey);
 
-    String identityClause(FieldDef.Identity identity);
+    /** The type and the words that have the database number a column; empty if it cannot. {@code isKey} says that it is the whole primary key. */
+    Optional<String> identity(String sqlType, FieldDef.Identity identity, boolean isKey);
+
+    /** The primary key's clause, for these quoted names. */
+    String primaryKey(String columns, boolean isIdentity);
+
+    /** A literal or an expression as a column's default; empty if the database takes none such. */
+    Optional<String> defaultValue(String sql, boolean isLiteral, String sqlType);
+
+    /** The most digits of a decimal that its usual column keeps. */
+    int decimalDigits();
 
     String generatedClause(String expression);
 
@@ -45,6 +58,11 @@ public interface Ddl {
      */
     String toStandard(String expression);
 
-    /** The call that makes a new UUID, for which standard SQL has no name. */
-    String randomUuid();
+    /** A function or keyword of standard SQL, as this database spells it. */
+    default String word(String standard) {
+        return standard;
+    }
+
+    /** The call that makes a new UUID, for which standard SQL has no name; empty if there is none. */
+    Optional<String> randomUuid();
 }

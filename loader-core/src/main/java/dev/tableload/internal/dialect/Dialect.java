@@ -10,7 +10,10 @@ import java.util.function.UnaryOperator;
  * vendor.standard} has standard SQL's version of several parts, for a vendor to extend.
  */
 public interface Dialect {
-    /** As in its JDBC URLs; also the name of its folder of migrations. */
+    /** The name of the dialect for any database that has none of its own. */
+    String STANDARD = "standard";
+
+    /** As in its JDBC URLs. */
     String name();
 
     /** Whether a product's name, as JDBC or a user gives it, is this database's. */
@@ -45,7 +48,9 @@ public interface Dialect {
     default String label(TableName name) {
         UnaryOperator<String> show =
                 part -> syntax().shown(part).contains(".") ? '"' + syntax().shown(part) + '"' : syntax().shown(part);
-        return (name.schema().equals(catalog().defaultSchema()) ? "" : show.apply(name.schema()) + ".")
+        return (name.schema().isEmpty() || name.schema().equals(catalog().defaultSchema())
+                        ? ""
+                        : show.apply(name.schema()) + ".")
                 + show.apply(name.name());
     }
 }

@@ -10,6 +10,14 @@ public interface Sequences {
     /** Empty if the user may not see it. */
     Optional<Counter> counter(Session session, Table table, Column column);
 
-    /** Moves it past an id, never back; false if the user may not. Where DDL commits, this does too. */
-    boolean advance(Session session, Table table, Column column, long largest);
+    /** Why a sequence stayed where it was, in most databases. */
+    Optional<String> FORBIDDEN = Optional.of("this user may not change it");
+
+    /** Moves it past an id, never back; or says why it cannot. Where DDL commits, this does too. */
+    Optional<String> advance(Session session, Table table, Column column, long largest);
+
+    /** Runs the statement that moves one. */
+    static Optional<String> attempt(Session session, Runnable move) {
+        return session.attempt(move) ? Optional.empty() : FORBIDDEN;
+    }
 }

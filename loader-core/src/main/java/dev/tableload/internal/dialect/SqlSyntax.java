@@ -7,6 +7,8 @@ import dev.tableload.internal.text.Names;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** How names, values and clauses are written. */
@@ -14,7 +16,7 @@ public interface SqlSyntax {
     String quote(String name);
 
     default String name(TableName table) {
-        return quote(table.schema()) + "." + quote(table.name());
+        return (table.schema().isEmpty() ? "" : quote(table.schema()) + ".") + quote(table.name());
     }
 
     /** How the database stores a name that was written without quotes. */
@@ -33,8 +35,20 @@ public interface SqlSyntax {
     /** Binds a value of one of the types that {@link dev.tableload.row.Row} lists. */
     void bind(PreparedStatement statement, int position, Column column, @Nullable Object value) throws SQLException;
 
-    /** What asks for a column's default in an insert. */
-    String defaultKeyword(Column column);
+    /** What follows a table's name to insert a row of nothing but defaults. */
+    String onlyDefaults();
+
+    /** Whether an insert can have several rows, and the word DEFAULT among their values. */
+    boolean insertsSeveralRows();
+
+    /** {@code INSERT} or {@code UPDATE}, in the form that fails if a row breaks a constraint. */
+    String strict(String verb, Table table);
+
+    /** An expression from the catalog, made fit for a statement with parameters. */
+    String besideParameters(String expression);
+
+    /** What ends a query of constants. */
+    String fromNothing(Table table);
 
     /** SQL for the text of a column's default, in a spelling that its converter reads. */
     String defaultAsText(Column column);
@@ -45,17 +59,25 @@ public interface SqlSyntax {
     /** SQL that is true if storing {@code value} would change {@code stored} in any way. */
     String differs(Column column, String stored, String value);
 
-    /** A query for one row that has a parameter for each of these columns, with the column's name and type. */
-    String oneRow(Table table, List<Column> columns);
+    /**
+     * A query for so many rows. Each has its number, from 0, as {@code tableload_row}, and a parameter for each of these columns,
+     * with the column's name, type and collation.
+     */
+    String rows(Table table, List<Column> columns, int count);
 
-    /** The clause that ends a query after so many rows. */
+    /** The most rows that {@link #rows} takes. */
+    int mostRows();
+
+    /** The clause that ends a query after so many rows; empty if that is left to the driver. */
     String firstRows(int count);
 
-    /** The clause that keeps other sessions from changing or locking a query's rows. */
-    String forUpdate();
+    /** A query that ends after so many rows. */
+    default Query first(int count, String sql, Function<String, Query> query) {
+        return query.apply(sql + firstRows(count)).setMaxRows(count);
+    }
 
-    /** Like {@link #forUpdate}, but a row that another session has locked is passed over. */
-    String forUpdateSkipLocked();
+    /** The clause that keeps other sessions from changing or locking a query's rows; empty if there is none. */
+    String forUpdate();
 
     /** The clause that keeps other sessions from changing a query's rows. */
     String forShare();

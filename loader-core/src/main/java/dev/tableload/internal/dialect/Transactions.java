@@ -29,7 +29,10 @@ public interface Transactions {
     /** Sets the session up, and gives what undoes that. {@code fresh} says that the transaction has run nothing yet. */
     Runnable enter(Session session, Purpose purpose, boolean fresh);
 
-    Savepoint savepoint(Session session, String name);
+    Savepoint.Style savepoints();
+
+    /** Whether other connections must wait for an open transaction before they can write or change tables. */
+    boolean blocksOthers();
 
     /** The statement after which a commit returns before it is on disk. A crash then loses that transaction whole. */
     Optional<String> lazyCommit();

@@ -87,7 +87,8 @@ public final class Preview {
                     requireNonNullElse(
                             spec.table(), Names.snakeCase(dataset.tableNames().get(0))),
                     dataset.open(TablePlan.expectedHeaders(null, spec), () -> plugins.all(Format.class)),
-                    spec);
+                    spec,
+                    Integer.MAX_VALUE);
         }
     }
 }

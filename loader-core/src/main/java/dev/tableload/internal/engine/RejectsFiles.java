@@ -34,10 +34,13 @@ final class RejectsFiles implements AutoCloseable {
             Iterable<Rejects.Entry> earlier = () -> RejectPages.iterate(
                     size -> load.committed().committed() == 0 ? List.of() : pages.next(ledger.rejects(), size));
             requireNonNull(files.get(load))
-                    .write(load.plan(), () -> Stream.concat(
-                            StreamSupport.stream(earlier.spliterator(), false).map(Rejects.Entry::stored),
-                            StreamSupport.stream(
-                                    load.tally().setAside().rejects().spliterator(), false)));
+                    .write(
+                            load.plan(),
+                            () -> Stream.concat(
+                                    StreamSupport.stream(earlier.spliterator(), false)
+                                            .map(Rejects.Entry::stored),
+                                    StreamSupport.stream(
+                                            load.tally().setAside().rejects().spliterator(), false)));
         }
     }
 

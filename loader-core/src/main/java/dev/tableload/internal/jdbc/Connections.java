@@ -1,6 +1,10 @@
 package dev.tableload.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.PrintWriter;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -12,6 +16,23 @@ public record Connections(Opener opener) implements DataSource {
     /** Gives a connection. */
     public interface Opener {
         Connection open() throws SQLException;
+    }
+
+    /** Sees a call before the connection does. */
+    public interface Interceptor {
+        /** True if it has dealt with the call, which must then be one without a result. */
+        boolean handles(String method) throws SQLException;
+    }
+
+    public static Connection intercept(Connection connection, Interceptor interceptor) {
+        return (Connection) Proxy.newProxyInstance(
+                Connections.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    try {
+                        return interceptor.handles(method.getName()) ? null : method.invoke(connection, arguments);
+                    } catch (DriverFailure | InvocationTargetException e) {
+                        throw requireNonNull(e.getCause());
+                    }
+                });
     }
 
     @Override

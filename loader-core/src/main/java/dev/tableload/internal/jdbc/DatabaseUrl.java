@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record DatabaseUrl(String vendor, String jdbc, boolean plain, Map<String, String> credentials) {
     /** The scheme, what stands before the options, and the options. */
-    private static final Pattern URL = Pattern.compile("(?s)(jdbc:)?([a-zA-Z][a-zA-Z0-9]*):(.*?)([?;]\\w+=.*)?");
+    private static final Pattern URL = Pattern.compile("(?s)(jdbc:)?([a-zA-Z][\\w-]*):(.*?)([?;][\\w.]+=.*)?");
 
-    private static final Pattern PASSWORD = Pattern.compile("(?i)password=([^&;]+)");
+    private static final Pattern PASSWORD = Pattern.compile("(?i)(?:password|pwd)=([^&;]+)");
 
     public static DatabaseUrl parse(String text) {
         Matcher parts = URL.matcher(text);
         boolean slashes = parts.matches() && text.startsWith("//", parts.end(2) + 1);
         if (!parts.matches() || (parts.group(1) == null && !slashes)) {
             throw new LoadException(
-                    "the database URL is not understood; write it as postgresql://user@host:5432/db, jdbc:mariadb://host/db or jdbc:h2:./file");
+                    "the database URL is not understood; write it as postgresql://user@host:5432/db, mysql://user@host/db, jdbc:sqlite:FILE, or as another JDBC URL");
         }
         String vendor = parts.group(2).equals("postgres") ? "postgresql" : parts.group(2);
         String place = parts.group(3);
@@ -46,7 +46,7 @@ public record DatabaseUrl(String vendor, String jdbc, boolean plain, Map<String,
         return new DatabaseUrl(
                 vendor,
                 "jdbc:" + vendor + ":"
-                        + (rest.matches("//[^/?]*(\\?.*)?") ? rest.replaceFirst("(\\?|$)", "/$1") : rest),
+                        + (rest.matches("//[^/?;]*(\\?.*)?") ? rest.replaceFirst("(\\?|$)", "/$1") : rest),
                 parts.group(1) == null,
                 credentials);
     }
@@ -65,7 +65,9 @@ public record DatabaseUrl(String vendor, String jdbc, boolean plain, Map<String,
 
     /** Safe to print. */
     public String name() {
-        return jdbc.substring("jdbc:".length()).replaceFirst("(?s)[?;&].*", "");
+        return jdbc.substring("jdbc:".length())
+                .replaceFirst("(?s)[?;&].*|:\\w+=.*", "")
+                .replaceFirst("[^:/]+/[^/]*@", "@");
     }
 
     /** A driver's message without the URL's options and without any password. */

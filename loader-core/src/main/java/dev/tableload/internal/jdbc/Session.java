@@ -2,8 +2,11 @@ package dev.tableload.internal.jdbc;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -32,6 +35,16 @@ public final class Session implements AutoCloseable {
         void bind(PreparedStatement statement) throws SQLException;
     }
 
+    /** Reads the current row. */
+    public interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Work with the driver itself. */
+    public interface Call<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
     /** Declaring a single parameter also spares a look-up for each value, which halves the time of a batch. */
     private static final class AsWritten implements SqlParser {
         @Override
@@ -51,9 +64,17 @@ public final class Session implements AutoCloseable {
     private final Connection connection;
     private final Handle handle;
     private final boolean own;
+    private final Savepoint.Style savepoints;
+    private final List<Runnable> atClose = new ArrayList<>();
     private final boolean foundInManualCommit;
 
-    private Session(Handles handles, Connection connection, boolean own, boolean foundInManualCommit) {
+    private Session(
+            Handles handles,
+            Savepoint.Style savepoints,
+            Connection connection,
+            boolean own,
+            boolean foundInManualCommit) {
+        this.savepoints = savepoints;
         this.connection = connection;
         this.handle = handles.on(connection);
         this.own = own;
@@ -61,15 +82,15 @@ public final class Session implements AutoCloseable {
     }
 
     /** Takes a connection over, and puts it into auto-commit. Closing gives it back as it was found. */
-    public static Session own(Handles handles, Connection connection) throws SQLException {
+    public static Session own(Handles handles, Savepoint.Style savepoints, Connection connection) throws SQLException {
         boolean manual = !connection.getAutoCommit();
         connection.setAutoCommit(true);
-        return new Session(handles, connection, true, manual);
+        return new Session(handles, savepoints, connection, true, manual);
     }
 
     /** Uses the caller's connection, and never closes it. */
-    public static Session borrowed(Handles handles, Connection connection) {
-        return new Session(handles, connection, false, false);
+    public static Session borrowed(Handles handles, Savepoint.Style savepoints, Connection connection) {
+        return new Session(handles, savepoints, connection, false, false);
     }
 
     /** False for a connection that the caller lent, together with its transaction. */
@@ -79,6 +100,23 @@ public final class Session implements AutoCloseable {
 
     public Connection connection() {
         return connection;
+    }
+
+    public <T> T jdbc(Call<T> call) {
+        try {
+            return call.on(connection);
+        } catch (SQLException e) {
+            throw new DriverFailure(e);
+        }
+    }
+
+    public Savepoint savepoint(String name) {
+        return new Savepoint(this, name, savepoints);
+    }
+
+    /** Undoes something that must outlast commits, once the session ends. */
+    public void atClose(Runnable step) {
+        atClose.add(step);
     }
 
     public Query query(String sql) {
@@ -124,7 +162,7 @@ public final class Session implements AutoCloseable {
     }
 
     public static boolean findsAny(Query query) {
-        return query.map((row, context) -> true).findFirst().isPresent();
+        return query.setMaxRows(1).map((row, context) -> true).findFirst().isPresent();
     }
 
     /** Runs a statement without parameters, in which a question mark is therefore just that. */
@@ -149,7 +187,7 @@ public final class Session implements AutoCloseable {
 
     /** Like {@link #attempt}, for work with a result. */
     public <T> Optional<T> attemptQuery(Supplier<T> work) {
-        Savepoint savepoint = handle.isInTransaction() ? new Savepoint(this, "tableload_attempt", false) : null;
+        Savepoint savepoint = handle.isInTransaction() ? savepoint("tableload_attempt") : null;
         if (savepoint != null) {
             savepoint.set();
         }
@@ -169,14 +207,15 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        if (own) {
-            try (connection) {
-                if (foundInManualCommit && !connection.isClosed()) {
-                    connection.setAutoCommit(false);
-                }
-            } catch (SQLException e) {
-                throw new DriverFailure(e);
+        try (Connection returned = own ? connection : null) {
+            while (!atClose.isEmpty()) {
+                atClose.remove(0).run();
             }
+            if (returned != null && foundInManualCommit && !connection.isClosed()) {
+                connection.setAutoCommit(false);
+            }
+        } catch (SQLException e) {
+            throw new DriverFailure(e);
         }
     }
 }

@@ -1,13 +1,12 @@
 package dev.tableload.internal.pipeline;
 
-import dev.tableload.internal.convert.FieldReader;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
@@ -77,7 +76,7 @@ final class RejectRecords {
 
     /** The values by header, as JSON; null if the ledger could not hold them so, and a replay must use the text. */
     private static @Nullable String values(PlannedSource planned, Records records, int row) {
-Shape shape = planned.source.shape();
+        Shape shape = planned.source.shape();
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
         for (int field = 0; field < records.cells.length; field++) {
@@ -87,9 +86,9 @@ Shape shape = planned.source.shape();
                     ? null
                     : StoredReject.storable(text);
             if (Cell.is(cell, Cell.BINARY) && planned.plan.isReadAsText(field)) {
-  // As hexadecimal, a replay could not tell it from text.
-  value = FieldReader.asText(text).map(StoredReject::storable).orElse(text);
-} else if (Cell.is(cell, Cell.TYPED)) {
+                // As hexadecimal, a replay could not tell it from text.
+                value = FieldReader.asText(text).map(StoredReject::storable).orElse(text);
+            } else if (Cell.is(cell, Cell.TYPED)) {
                 boolean json = Json.fault(records.bytes.array, Cell.from(cell), Cell.to(cell)) == null;
                 if (shape.is(Shape.Trait.SPARSE)
                         && !shape.is(Shape.Trait.CELLS)

@@ -1,7 +1,5 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.internal.source.ReturnFormat;
-
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
@@ -10,6 +8,7 @@ import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.pattern.Patterns;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.text.Values;
@@ -65,12 +64,13 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
         source.split(records);
         batch.reset();
         int expected = records.cells.length;
-boolean hasReasons = source.shape().headers().contains(Shape.PROBLEM) && !source.shape().is(Shape.Trait.SPARSE);
+        boolean hasReasons = source.shape().headers().contains(Shape.PROBLEM)
+                && !source.shape().is(Shape.Trait.SPARSE);
         for (int row = 0; row < records.count; row++) {
             if (hasReasons) {
-  dropMisplacedReason(records, row);
-}
-int width = records.widths[row];
+                dropMisplacedReason(records, row);
+            }
+            int width = records.widths[row];
             if (records.faults[row] == null && (width > expected || width < shortest)) {
                 String reason = "has too " + (width > expected ? "many" : "few") + " fields";
                 records.faults[row] = new Problem(
@@ -100,18 +100,18 @@ int width = records.widths[row];
     }
 
     /** In a rejects file, a short record's reason stands where its next value would. */
-private static void dropMisplacedReason(Records records, int row) {
-  List<String> texts = records.texts(row);
-  int last = texts.size() - 1;
-  while (last > 0 && texts.get(last).isEmpty()) {
-    last--;
-  }
-  if (last > 0 && last < records.cells.length - 1 && ReturnFormat.isProblem(texts.get(last))) {
-    records.endRecord(row, last);
-  }
-}
+    private static void dropMisplacedReason(Records records, int row) {
+        List<String> texts = records.texts(row);
+        int last = texts.size() - 1;
+        while (last > 0 && texts.get(last).isEmpty()) {
+            last--;
+        }
+        if (last > 0 && last < records.cells.length - 1 && ReturnFormat.isProblem(texts.get(last))) {
+            records.endRecord(row, last);
+        }
+    }
 
-private void convert(Batch batch, int firstRow, int endRow) {
+    private void convert(Batch batch, int firstRow, int endRow) {
         for (Reader reader : readers) {
             reader.reader.read(batch, reader.slot.in(batch), firstRow, endRow);
         }

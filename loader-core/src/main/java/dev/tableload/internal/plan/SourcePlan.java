@@ -87,8 +87,10 @@ public record SourcePlan(
                         binding -> binding.field() == 0 && binding.slot().name().equals(column));
     }
 
-/** Whether a field goes into a column of text. */
-public boolean isReadAsText(int field) {
-  return bindings.stream().anyMatch(binding -> binding.field() == field && binding.slot().type().kind().isText());
-}
+    /** Whether a field goes into a column of text. */
+    public boolean isReadAsText(int field) {
+        return bindings.stream()
+                .anyMatch(binding ->
+                        binding.field() == field && binding.slot().type().kind().isText());
+    }
 }

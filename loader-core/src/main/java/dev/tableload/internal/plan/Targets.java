@@ -73,10 +73,20 @@ final class Targets {
             }
             wanted.add(table.columnNames().get(place));
         }
-        return table.keys().stream()
-                .filter(c -> c.plain() && wanted.equals(Set.copyOf(c.columns())))
+        List<Key> keys = table.keys().stream()
+                .filter(key -> wanted.equals(Set.copyOf(key.columns())))
+                .toList();
+        String listed = String.join(", ", names);
+        return keys.stream()
+                .filter(Key::plain)
                 .findFirst()
-                .orElseThrow(() -> new LoadException("--key: " + table.label() + " has no unique key on "
-                        + String.join(", ", names) + ", so a row could match several; add one, or name another"));
+                .orElseThrow(() -> new LoadException(
+                        keys.isEmpty()
+                                ? "--key: " + table.label() + " has no unique key on " + listed
+                                        + ", so a row could match several; add one, or name another"
+                                : "--key: the unique index " + keys.get(0).name()
+                                        + " has an expression or a condition, so it does not compare " + listed
+                                        + " as they stand, and a row cannot be found by them; add a plain unique key on "
+                                        + listed + ", and bring the values into one form with --set if they need it"));
     }
 }

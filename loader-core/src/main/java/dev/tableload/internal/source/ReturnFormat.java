@@ -34,10 +34,10 @@ public interface ReturnFormat {
     }
 
     static boolean isProblem(String text) {
-  return text.matches("line \\d+: .+");
-}
+        return text.matches("line \\d+: .+");
+    }
 
-/** A record's text, with any NUL that the ledger cannot hold. */
+    /** A record's text, with any NUL that the ledger cannot hold. */
     static String text(StoredReject reject) {
         return reject.rawBytes() == null ? reject.raw() : new String(reject.rawBytes(), UTF_8);
     }

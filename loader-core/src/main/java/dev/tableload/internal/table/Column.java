@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param sql its quoted name
  * @param sqlType the type as it was declared. Like the default and the generated value, it is in the database's own
  *     spelling, to be shown or handed back to that database
+ * @param generated empty if the database does not say how it computes the column
  * @param baseType that type without any domain around it
  * @param sequence what numbers its rows
  * @param form how it differs from its type
- * @param elementId the database's number for an array's element type
+ * @param typeId a number that the dialect keeps for the type, such as the database's own for an array's elements
  */
 public record Column(
         String name,
@@ -32,7 +33,7 @@ public record Column(
         FieldDef.Identity identity,
         @Nullable String generated,
         @Nullable String sequence,
-        int elementId,
+        int typeId,
         Set<Trait> traits) {
 
     /** What a writer or a screen may rely on. */

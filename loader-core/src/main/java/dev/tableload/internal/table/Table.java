@@ -25,6 +25,8 @@ public record Table(
         /** A trigger, rule or view may change, drop or redirect rows, so only writing a row shows what becomes of it. */
         REWRITES_ROWS,
         NO_COPY,
+        /** Its definition says to ignore or replace a row that breaks a constraint, unless the statement says otherwise. */
+        RESOLVES_CONFLICTS,
         /** Has a constraint trigger that runs only at the commit. */
         DEFERRED_TRIGGERS,
         /** Has foreign keys or more than one index, which could be built after the rows. */

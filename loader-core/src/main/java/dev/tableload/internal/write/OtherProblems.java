@@ -1,16 +1,14 @@
 package dev.tableload.internal.write;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.database.ConstraintProbe;
 import dev.tableload.internal.dialect.Dialect;
-import dev.tableload.internal.dialect.SqlSyntax;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.rows.Refusal;
 import dev.tableload.internal.table.Check;
-import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Constraint;
 import dev.tableload.internal.table.ForeignKey;
 import dev.tableload.internal.table.Key;
@@ -18,7 +16,6 @@ import dev.tableload.internal.table.Rows;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.Target;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -30,8 +27,6 @@ import java.util.stream.IntStream;
 public final class OtherProblems {
     /** Each row costs a small query for each constraint, so a load with many rejects asks about its first ones only. */
     private static final int MOST_ROWS = 1000;
-
-    private static final int ROWS_IN_A_QUERY = 50;
 
     private final Dialect dialect;
     private final Target target;
@@ -75,8 +70,11 @@ public final class OtherProblems {
         for (Constraint constraint : constraints) {
             Vector[] parts = target.vectors(batch, requireNonNull(target.places(constraint.columns())));
             int[] rows = Rows.where(faulty, row -> isOpen(constraint, parts, batch, row));
-            if (rows.length > 0) {
-                session.attemptQuery(() -> breaking(session, constraint, parts, rows))
+            if (rows.length > 0
+                    && !(constraint instanceof ForeignKey key
+                            && dialect.catalog().hidesRows(session, key.parent()))) {
+                session.attemptQuery(() -> new ConstraintProbe(session, dialect.syntax(), target)
+                                .breaking(constraint, batch, rows))
                         .ifPresent(broken -> broken.stream()
                                 .forEach(row ->
                                         batch.reject(row, Refusal.by(constraint).problem(target, batch, row))));
@@ -93,57 +91,5 @@ public final class OtherProblems {
                         .noneMatch(problem -> problem.column() == null
                                 ? problem.code() == constraint.code()
                                 : problem.column().equals(String.join(", ", constraint.columns())));
-    }
-
-    private BitSet breaking(Session session, Constraint constraint, Vector[] parts, int[] rows) {
-        BitSet broken = new BitSet();
-        if (constraint instanceof ForeignKey key && dialect.catalog().hidesRows(session, key.parent())) {
-            return broken;
-        }
-        List<Column> columns =
-                constraint.columns().stream().map(target.table()::column).toList();
-        String from = from(constraint, columns);
-        for (int start = 0; start < rows.length; start += ROWS_IN_A_QUERY) {
-            int[] some = Arrays.copyOfRange(rows, start, Math.min(rows.length, start + ROWS_IN_A_QUERY));
-            session.queryAsWritten(
-                            Arrays.stream(some)
-                                    .mapToObj(row -> "SELECT " + row + from)
-                                    .collect(joining(" UNION ALL ")),
-                            statement -> {
-                                for (int i = 0; i < some.length * parts.length; i++) {
-                                    dialect.syntax()
-                                            .bind(
-                                                    statement,
-                                                    i + 1,
-                                                    columns.get(i % parts.length),
-                                                    parts[i % parts.length].stored(some[i / parts.length]));
-                                }
-                            })
-                    .map((found, context) -> found.getInt(1))
-                    .forEach(broken::set);
-        }
-        if (constraint instanceof ForeignKey) {
-            Arrays.stream(rows).forEach(broken::flip);
-        }
-        return broken;
-    }
-
-    /** The rest of a query that finds a row if the values fail a check, have a twin, or have their parent. */
-    private String from(Constraint constraint, List<Column> columns) {
-        SqlSyntax syntax = dialect.syntax();
-        if (constraint instanceof Check check) {
-            return " FROM (" + syntax.oneRow(target.table(), columns) + ") v WHERE NOT " + check.condition();
-        }
-        List<String> names = constraint instanceof ForeignKey key
-                ? key.storedParentColumns().stream().map(syntax::quote).toList()
-                : columns.stream().map(Column::sql).toList();
-        return " FROM "
-                + syntax.name(
-                        constraint instanceof ForeignKey key
-                                ? key.parent()
-                                : target.table().name())
-                + IntStream.range(0, names.size())
-                        .mapToObj(i -> names.get(i) + " = " + syntax.placeholder(columns.get(i)))
-                        .collect(joining(" AND ", " WHERE ", ""));
     }
 }

@@ -37,7 +37,7 @@ final class Trials {
 
     Trials(Session session, Dialect dialect, Target target, RowWriter writer) {
         this.writer = writer;
-        this.savepoint = dialect.transactions().savepoint(session, "tableload");
+        this.savepoint = session.savepoint("tableload");
         this.ids = new IdBudget(session, dialect, target);
         this.errors = dialect.errors();
         this.target = target;

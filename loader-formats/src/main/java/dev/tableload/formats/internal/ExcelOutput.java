@@ -83,9 +83,10 @@ final class ExcelOutput implements Format.Output {
                     "a value has more than the " + LONGEST + " characters that a cell holds; name a .csv file");
         }
         // The library keeps the spaces around a shared string only. Those stay in memory, so all others go inline.
-if (text != null && !text.equals(text.strip())) {
-  sheet.value(row, column, escaped(text));
-} else if (text != null) { sheet.inlineString(row, column, escaped(text));
+        if (text != null && !text.equals(text.strip())) {
+            sheet.value(row, column, escaped(text));
+        } else if (text != null) {
+            sheet.inlineString(row, column, escaped(text));
         }
         sheet.style(row, column).format(TEXT).set();
     }

@@ -1,10 +1,9 @@
 package dev.tableload.formats.internal;
 
-import java.math.BigDecimal;
-
 import dev.tableload.spi.Format;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

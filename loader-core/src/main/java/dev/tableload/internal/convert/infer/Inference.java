@@ -32,7 +32,8 @@ import java.util.stream.IntStream;
 public record Inference(EntityDef entity, List<String> doubts) {
     public static final String REMEDY = "give --null for a value that means missing, or --skip-footer for a totals row";
 
-    public static Inference of(String name, List<RecordSource> sources, LoadSpec spec) {
+    /** {@code decimalDigits} is the most that the database's usual decimal keeps. */
+    public static Inference of(String name, List<RecordSource> sources, LoadSpec spec, int decimalDigits) {
         Conversion conversion = spec.conversion();
         Map<String, TypeGuess> guesses = new LinkedHashMap<>();
         Map<String, DataType> declared = new HashMap<>();
@@ -66,6 +67,7 @@ public record Inference(EntityDef entity, List<String> doubts) {
         int position = 0;
         for (TypeGuess guess : guesses.values()) {
             position++;
+            guess.keepWithin(decimalDigits);
             String header = guess.header;
             if (header.matches("-(#\\d+)?")
                     || header.equals(Shape.PROBLEM)

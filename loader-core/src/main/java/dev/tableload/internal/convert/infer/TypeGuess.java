@@ -42,6 +42,7 @@ final class TypeGuess {
     }
 
     final String header;
+    private int usualDigits = 18;
     private final boolean shortYears;
     private final boolean expectsCommas;
     private final long[] counts = new long[Form.values().length];
@@ -236,6 +237,11 @@ final class TypeGuess {
                         .collect(joining(", "));
     }
 
+    /** The most digits that a new column's usual decimal keeps. */
+    void keepWithin(int digits) {
+        usualDigits = Math.min(18, digits);
+    }
+
     DataType type(boolean comma) {
         if (counts[Form.JSON.ordinal()] > 0) {
             return DataType.of(FieldType.JSON);
@@ -270,6 +276,8 @@ final class TypeGuess {
         int precision = Math.max(0, needs.whole) + needs.scale;
         return precision > 38 || (exponent && needs.scale > 18)
                 ? DataType.of(FieldType.BIG_DECIMAL)
-                : DataType.decimal(precision <= 18 && needs.scale < 10 ? 18 : 38, needs.scale);
+                : DataType.decimal(
+                        precision <= usualDigits && (needs.scale < 10 || usualDigits < 18) ? usualDigits : 38,
+                        needs.scale);
     }
 }

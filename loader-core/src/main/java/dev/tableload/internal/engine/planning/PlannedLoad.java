@@ -23,6 +23,7 @@ import dev.tableload.spec.Writing;
 import dev.tableload.spi.Format;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ public record PlannedLoad(
                         ? dataset.tableNames().get(0)
                         : spec.entity().name());
         ResolvedTarget target = tables == null
-                ? ResolvedTarget.virtual(new TableName("", label), label, spec, open, false)
+                ? ResolvedTarget.virtual(new TableName("", label), label, spec, open, null)
                 : ResolvedTarget.in(tables, spec, dataset, open);
         return new PlannedLoad(spec, dataset, plugins, target.table(), target.toCreate(), List.of(), target.warnings())
                 .plan(target.table(), target.sources(), tables);
@@ -131,7 +132,9 @@ public record PlannedLoad(
                     false);
         }
         if (!table.is(Table.Trait.HIDES_ROWS)) {
-            return new History.View(table.label(), null, tables.hasRows(table.name()), false);
+            // A user who may only insert cannot look.
+            Optional<Boolean> hasRows = session.attemptQuery(() -> tables.hasRows(table.name()));
+            return new History.View(table.label(), null, hasRows.orElse(true), hasRows.isEmpty());
         }
         return new History.View(
                 table.label(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.ddl.SchemaNames;
+import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.ExpectedHeaders;
@@ -55,7 +56,12 @@ record ResolvedTarget(
             throw tables.missing(name, dataset.missingTableRemedy());
         }
         TableName created = tables.nameToCreate(name);
-        ResolvedTarget target = virtual(created, tables.dialect().label(created), spec, open, true);
+        ResolvedTarget target = virtual(
+                created,
+                tables.dialect().label(created),
+                spec,
+                open,
+                tables.dialect().ddl());
         if (!target.warnings.isEmpty()) {
             throw new LoadException(String.join("\n", target.warnings)
                     + "; to make such a column text, write a schema with \"tableload schema from-file\"");
@@ -69,14 +75,15 @@ record ResolvedTarget(
             String label,
             LoadSpec spec,
             Function<ExpectedHeaders, List<RecordSource>> open,
-            boolean created) {
+            @Nullable Ddl creator) {
         EntityDef given = spec.entity();
         if (given != null) {
-            Table table = VirtualTables.of(name, label, given, created);
+            Table table = VirtualTables.of(name, label, given, creator != null);
             return new ResolvedTarget(table, open.apply(TablePlan.expectedHeaders(table, spec)), given, List.of());
         }
         List<RecordSource> sources = open.apply(TablePlan.expectedHeaders(null, spec));
-        Inference inferred = Inference.of(label, sources, spec);
+        Inference inferred =
+                Inference.of(label, sources, spec, creator == null ? Integer.MAX_VALUE : creator.decimalDigits());
         return new ResolvedTarget(
                 VirtualTables.of(name, label, inferred.entity(), true),
                 sources,

@@ -1,8 +1,5 @@
 package dev.tableload.internal.engine.report;
 
-import dev.tableload.spec.Step;
-import java.util.Optional;
-
 import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.engine.planning.PlannedLoad;
@@ -12,6 +9,7 @@ import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.RejectsOutput;
+import dev.tableload.spec.Step;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,6 +24,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
@@ -46,9 +45,10 @@ public final class RejectsFile implements AutoCloseable {
     /** Refuses, before any row is written, a file that could not be. */
     public RejectsFile(PlannedLoad plan, RejectsOutput output) {
         if (plan.spec().steps().stream().anyMatch(Step.Carry.class::isInstance)) {
-  throw new LoadException("a value that --carry fills in is not part of its record, so a rejects file would lose it; leave out --rejects-file, and use \"tableload rejects export\"");
-}
-this.output = output;
+            throw new LoadException(
+                    "a value that --carry fills in is not part of its record, so a rejects file would lose it; leave out --rejects-file, and use \"tableload rejects export\"");
+        }
+        this.output = output;
         this.format = formatOf(plan, output instanceof RejectsOutput.ToFile to ? to.file() : null);
         try {
             if (output instanceof RejectsOutput.ToFile to && !isSpecial(to.file())) {
@@ -113,13 +113,18 @@ this.output = output;
 
     /** Without a ledger these are the only copy, so they are on disk before the rows commit. */
     public void write(PlannedLoad plan, Supplier<Stream<StoredReject>> setAside) {
-        boolean comma = Objects.equals(',', Optional.ofNullable(plan.spec().conversion().decimal()).orElse(plan.sources().get(0).spelling.provenMark()));
-try (FileChannel channel = FileChannel.open(part, StandardOpenOption.WRITE)) {
+        boolean comma = Objects.equals(
+                ',',
+                Optional.ofNullable(plan.spec().conversion().decimal())
+                        .orElse(plan.sources().get(0).spelling.provenMark()));
+        try (FileChannel channel = FileChannel.open(part, StandardOpenOption.WRITE)) {
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
             format.write(
                     () -> setAside.get()
                             .filter(reject -> reject.kind() == Reject.Kind.REJECTED)
-                            .iterator(), comma, out);
+                            .iterator(),
+                    comma,
+                    out);
             out.flush();
             channel.force(false);
         } catch (IOException e) {

@@ -73,7 +73,7 @@ public record History(List<Earlier> all) {
         String visible = version < 2 || view.viewpoint == null
                 ? ""
                 : " AND (viewpoint = :viewpoint" + (view.showsRows ? " OR viewpoint IS NULL)" : ")");
-        String fresh = " FROM {loads} WHERE target_table = :table AND into_empty = TRUE AND rows_loaded > 0"
+        String fresh = " FROM {loads} WHERE target_table = :table AND into_empty = :empty AND rows_loaded > 0"
                 + (version < 2 ? ")" : " AND COALESCE(viewpoint, :viewpoint) = :viewpoint)");
         // Of two loads that ran side by side into an empty table, neither makes the other past.
         return new History(ledger.query(
@@ -87,6 +87,7 @@ public record History(List<Earlier> all) {
                                 + " OR l.finished_at > (SELECT MAX(started_at)" + fresh
                                 + ") ORDER BY l.id DESC, s.place")
                 .bind("table", ledger.stored(view.table))
+                .bind("empty", true)
                 .bind("viewpoint", requireNonNullElse(view.viewpoint, "-"))
                 .map((row, context) -> new Earlier(
                         row.getLong("id"),

@@ -143,7 +143,7 @@ public final class Fixes {
                     .bind("raw", ledger.stored(edit.raw))
                     .bind("edited", ledger.stored(Json.write(edit.edited)))
                     .bind("user", ledger.stored(author.user()))
-                    .bind("now", LedgerSession.time(author.time()))
+                    .bind("now", ledger.time(author.time()))
                     .bind("id", edit.id)
                     .add();
         }

@@ -155,10 +155,11 @@ public final class ReportPage {
                             .map((row, context) -> row.getLong(1))
                             .one());
             long step = (lines + BINS - 1) / BINS;
+            String bin = "FLOOR((line - 1) / " + step + ")";
             long[] bins = new long[(int) ((lines + step - 1) / step)];
-            rejects.select("FLOOR((line - 1) / " + step + ") AS bin, COUNT(*)", some, " GROUP BY bin")
+            rejects.select(bin + ", COUNT(*)", some, " GROUP BY " + bin)
                     .map((row, context) -> Map.entry(row.getInt(1), row.getLong(2)))
-                    .forEach(bin -> bins[bin.getKey()] = bin.getValue());
+                    .forEach(found -> bins[found.getKey()] = found.getValue());
             long most = Arrays.stream(bins).max().orElse(1);
             charts.add(Map.of(
                     "name",

@@ -8,6 +8,7 @@ import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.row.LoadException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +21,9 @@ import org.flywaydb.core.api.FlywayException;
 /** Where the ledger is, and bringing it up to date. */
 public final class LedgerSchema {
     /** The latest script of the migrations module. */
-    public static final int VERSION = LedgerScript.SCRIPTS.size();
+    public static final int VERSION = 3;
+
+    static final String FOLDER = "dev/tableload/migrations/";
 
     /** The first script's tables, each with a column by which it is told from a stranger's table of that name. */
     private static final Map<String, String> FIRST_TABLES = Map.of(
@@ -28,28 +31,19 @@ public final class LedgerSchema {
 
     private final Database database;
     private final Dialect dialect;
-    private final String name;
+    private final LedgerNames names;
 
     public LedgerSchema(Database database, String name) {
         this.database = database;
         this.dialect = database.dialect();
-        this.name = checked(dialect, name);
-    }
-
-    /** The schema's name as the database stores it. */
-    static String checked(Dialect dialect, String name) {
-        if (!name.matches("[A-Za-z_]\\w{0,62}")) {
-            throw new IllegalArgumentException("the ledger's schema needs a plain name of letters, digits and _");
-        }
-        return dialect.syntax().fold(name);
+        this.names = new LedgerNames(dialect, name);
     }
 
     /** Creates or migrates the ledger, and lets these users work with it. */
     public void init(List<String> users) {
         migrateFrom(database.with(this::version));
-        database.inTransaction(session -> LedgerScript.grants(dialect, name, users).stream()
-                .map(session::execute)
-                .toList());
+        database.inTransaction(
+                session -> names.grants(users).stream().map(session::execute).toList());
     }
 
     public Database database() {
@@ -71,32 +65,36 @@ public final class LedgerSchema {
 
     /** A ledger table's name in SQL. */
     String table(String table) {
-        return dialect.syntax().name(tableName(table));
+        return names.sql(table);
     }
 
     TableName tableName(String table) {
-        return new TableName(name, dialect.syntax().fold(table));
+        return names.table(table);
     }
 
     /** The version that is in place; 0 if there is no ledger. Asking spares most loads the time that Flyway takes to start. */
     public int version(Session session) {
-        if (!dialect.catalog().tables(session, name).containsAll(List.of(tableName("history"), tableName("locks")))) {
+        if (!names.neighbours(session).containsAll(List.of(tableName("history"), tableName("locks")))) {
             return 0;
         }
         String column = dialect.syntax().quote("version");
-        int version = on(session)
-                .query("SELECT " + column + " FROM {history} WHERE "
-                        + dialect.syntax().quote("success") + " = TRUE AND " + column + " IS NOT NULL")
-                .map((row, context) -> Integer.parseInt(row.getString(1)))
+        int version = session
+                .query("SELECT " + column + ", " + dialect.syntax().quote("success") + " FROM " + table("history")
+                        + " WHERE " + column + " IS NOT NULL")
+                .map((row, context) -> row.getBoolean(2) ? Integer.parseInt(row.getString(1)) : 0)
                 .list()
                 .stream()
                 .max(Integer::compare)
                 .orElse(0);
         if (version > VERSION) {
-            throw new LoadException(
-                    "the ledger in the schema " + name + " was written by a later Tableload; upgrade this one");
+            throw new LoadException(names + " was written by a later Tableload; upgrade this one");
         }
         return version;
+    }
+
+    /** Whether a ledger of some version can be read. It does not ask the catalog. */
+    public boolean isThere(Session session) {
+        return session.attempt(() -> session.execute("SELECT 1 FROM " + table("locks") + " WHERE 1 = 0"));
     }
 
     /** Creates or migrates the ledger, unless it is at this version already. It uses connections of its own. */
@@ -115,8 +113,16 @@ public final class LedgerSchema {
                 return;
             } catch (FlywayException e) {
                 SQLException cause = DriverFailure.cause(e);
+                if (String.valueOf(e.getMessage()).startsWith("Unsupported Database")) {
+                    throw new LoadException(
+                            "Flyway, which creates the ledger, has no module for this database on the class path; put that among the jars of --plugins, or load with --no-ledger --rejects-file FILE",
+                            e);
+                }
+                if (cause != null && dialect.errors().remedy(cause).isPresent()) {
+                    throw database.failure(e);
+                }
                 if (attempt == 5 || (cause != null && dialect.errors().isMissingPrivilege(cause))) {
-                    String finding = " the ledger in the schema " + name + ": "
+                    String finding = " " + names + ": "
                             + (cause == null ? e.getMessage() : dialect.errors().message(cause));
                     throw new LoadException(
                             version == 0
@@ -130,15 +136,32 @@ public final class LedgerSchema {
         }
     }
 
+    /**
+     * For a caller whose open transaction would keep Flyway's own connection waiting for ever. A new ledger is made inside that
+     * transaction, if DDL can be.
+     */
+    public void migrateWithin(Session session, int version) {
+        if (version < VERSION && (version > 0 || !dialect.ddl().has(Ddl.Feature.ROLLS_BACK))) {
+            throw new LoadException(
+                    names
+                            + " cannot be created or upgraded while a transaction is open; run \"tableload ledger init\" or ledger().init() first");
+        }
+        if (version == 0) {
+            Arrays.stream(LedgerScript.of(dialect, names.name(), List.of()).split(";\n+"))
+                    .forEach(session::execute);
+        }
+    }
+
     /** Baseline 0: the usual one would skip the first script in a schema that has other tables. */
     private Flyway flyway(DataSource connections) {
         return Flyway.configure(LedgerSchema.class.getClassLoader())
                 .dataSource(connections)
-                .schemas(name)
+                .schemas(dialect.ledger().hasSchemas() ? new String[] {names.name()} : new String[0])
                 .table(tableName("history").name())
-                .locations("classpath:dev/tableload/migrations/" + dialect.name())
+                .locations("classpath:" + FOLDER
+                        + dialect.ledger().scripts().get(0).replaceFirst("/.*", ""))
                 .failOnMissingLocations(true)
-                .placeholders(Map.of("schema", dialect.syntax().quote(name)))
+                .placeholders(names.placeholders())
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
                 .loggers("slf4j")
@@ -155,7 +178,7 @@ public final class LedgerSchema {
 
     /** Where DDL commits, a first script that failed has left some of its tables. Only empty ones are dropped. */
     private boolean dropLeftovers(Session session) {
-        List<TableName> present = version(session) == 0 ? dialect.catalog().tables(session, name) : List.of();
+        List<TableName> present = version(session) == 0 ? names.neighbours(session) : List.of();
         List<String> left = FIRST_TABLES.keySet().stream()
                 .filter(table -> present.contains(tableName(table)))
                 .toList();

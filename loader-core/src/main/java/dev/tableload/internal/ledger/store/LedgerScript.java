@@ -5,19 +5,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.dialect.Dialect;
-import dev.tableload.internal.dialect.SqlSyntax;
-import dev.tableload.internal.table.TableName;
+import dev.tableload.row.LoadException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The ledger as SQL for an administrator. It leaves the same tables as Flyway would, and a history that Flyway goes on from. */
 public final class LedgerScript {
-    /** The scripts of the migrations module, in order. */
-    static final List<String> SCRIPTS = List.of("V1__ledger.sql", "V2__samples_and_users.sql", "V3__repairs.sql");
-
     private static final String HISTORY = """
             CREATE TABLE ${history} (
                 "installed_rank" integer NOT NULL PRIMARY KEY,
@@ -37,34 +36,31 @@ public final class LedgerScript {
     private LedgerScript() {}
 
     public static String of(Dialect dialect, String schema, List<String> users) {
-        SqlSyntax syntax = dialect.syntax();
-        String name = LedgerSchema.checked(dialect, schema);
-        String history = Pattern.compile("\"(\\w+)\"")
-                .matcher(HISTORY)
-                .replaceAll(column -> syntax.quote(column.group(1)))
-                .replace("${history}", syntax.name(new TableName(name, syntax.fold("history"))))
-                .replace("${version}", String.valueOf(SCRIPTS.size()));
-        return "CREATE SCHEMA IF NOT EXISTS " + syntax.quote(name) + ";\n\n"
-                + SCRIPTS.stream()
-                        .map(script ->
-                                read(dialect.name() + "/" + script).replace("${schema}", syntax.quote(name)) + "\n")
+        if (dialect.name().equals(Dialect.STANDARD)) {
+            throw new LoadException(
+                    "the ledger's types depend on what this database has, which takes a connection; run \"tableload ledger init\" as a user who may create tables");
+        }
+        LedgerNames names = new LedgerNames(dialect, schema);
+        String script = (dialect.ledger().hasSchemas() ? "CREATE SCHEMA IF NOT EXISTS ${schema};\n\n" : "")
+                + dialect.ledger().scripts().stream()
+                        .map(name -> read(name) + "\n")
                         .collect(joining())
-                + history
-                + grants(dialect, name, users).stream()
+                + Pattern.compile("\"(\\w+)\"")
+                        .matcher(HISTORY)
+                        .replaceAll(column -> dialect.syntax().quote(column.group(1)));
+        Map<String, String> values = new HashMap<>(names.placeholders());
+        values.put("version", String.valueOf(LedgerSchema.VERSION));
+        return Pattern.compile("\\$\\{(\\w+)}")
+                        .matcher(script)
+                        .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(values.get(found.group(1)))))
+                + names.grants(users).stream()
                         .map(statement -> statement + ";\n")
                         .collect(joining());
     }
 
-    static List<String> grants(Dialect dialect, String schema, List<String> users) {
-        return users.stream()
-                .flatMap(user -> dialect.ledger().grant(dialect.syntax(), schema, user).stream())
-                .distinct()
-                .toList();
-    }
-
     private static String read(String script) {
         try (InputStream in =
-                requireNonNull(LedgerScript.class.getResourceAsStream("/dev/tableload/migrations/" + script))) {
+                requireNonNull(LedgerScript.class.getResourceAsStream("/" + LedgerSchema.FOLDER + script))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

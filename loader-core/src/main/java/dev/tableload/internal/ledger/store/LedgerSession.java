@@ -8,19 +8,15 @@ import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
-import java.util.Calendar;
-import java.util.GregorianCalendar;
-import java.util.Locale;
-import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.argument.NullArgument;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +34,7 @@ public final class LedgerSession {
     LedgerSession(LedgerSchema schema, Session session) {
         this.schema = schema;
         this.session = session;
-        this.text = new LedgerText(dialect().ledger().characters(session));
+        this.text = new LedgerText(dialect().ledger().characters(session, schema.table("locks")));
     }
 
     public Loads loads() {
@@ -69,6 +65,11 @@ public final class LedgerSession {
         return session.query(expand(sql));
     }
 
+    /** A query for its first rows only. */
+    public Query first(int count, String sql) {
+        return dialect().syntax().first(count, sql, this::query);
+    }
+
     public Update update(String sql) {
         return session.update(expand(sql));
     }
@@ -84,6 +85,20 @@ public final class LedgerSession {
                         found.group(2) == null
                                 ? schema.table(found.group(1))
                                 : dialect().ledger().json(found.group(2))));
+    }
+
+    /** Waits for any session that is changing some rows, and keeps others off them, where a query cannot do that. */
+    void lockByUpdate(String table, Selection rows) {
+        if (dialect().syntax().forUpdate().isEmpty()) {
+            bind(update("UPDATE " + table + " SET status = status WHERE " + rows.condition()), rows)
+                    .execute();
+        }
+    }
+
+    <S extends SqlStatement<S>> S bind(S statement, Selection some) {
+        some.values()
+                .forEach((name, value) -> statement.bind(name, value instanceof String given ? stored(given) : value));
+        return statement;
     }
 
     /** Who is at work: the database's user or, where the database has none, the system's. */
@@ -112,11 +127,10 @@ public final class LedgerSession {
         return requireNonNull(optionalText(row, column));
     }
 
-    /** The ledger's times are in UTC, also where its columns have no zone. */
-    public static Argument time(@Nullable Instant moment) {
+    public Argument time(@Nullable Instant moment) {
         return moment == null
                 ? new NullArgument(Types.TIMESTAMP)
-                : (position, statement, context) -> statement.setTimestamp(position, Timestamp.from(moment), utc());
+                : (position, statement, context) -> dialect().ledger().setTime(statement, position, moment);
     }
 
     /** A batch takes the type of each parameter from its first row, in which it may be null. */
@@ -130,13 +144,9 @@ public final class LedgerSession {
         return (position, statement, context) -> statement.setString(position, text);
     }
 
-    static @Nullable Instant time(ResultSet row, String column) throws SQLException {
-        Timestamp stamp = row.getTimestamp(column, utc());
-        return stamp == null ? null : stamp.toInstant();
-    }
-
-    private static Calendar utc() {
-        return new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+    @Nullable
+    Instant time(ResultSet row, String column) throws SQLException {
+        return dialect().ledger().time(row, column);
     }
 
     /** The ledger's name for a table that the user named; the name itself if the table is gone. */

@@ -39,7 +39,7 @@ public record Loads(LedgerSession ledger) {
                 .bind("source", ledger.stored(load.source()))
                 .bind("fingerprint", ledger.stored(load.fingerprint()))
                 .bind("mode", load.mode().toString())
-                .bind("now", LedgerSession.time(Instant.now()))
+                .bind("now", ledger.time(Instant.now()))
                 .bind("spec", ledger.stored(spec))
                 .bind("settings", load.settings())
                 .bind("intoEmpty", load.intoEmpty())
@@ -124,9 +124,7 @@ public record Loads(LedgerSession ledger) {
                         .bind("updated", progress.updated())
                         .bind("unchanged", progress.unchanged())
                         .bind("committed", progress.committed())
-                        .bind(
-                                "finished",
-                                LedgerSession.time(status == LoadRecord.Status.RUNNING ? null : Instant.now()))
+                        .bind("finished", ledger.time(status == LoadRecord.Status.RUNNING ? null : Instant.now()))
                         .bind("error", ledger.stored(error == null ? null : StoredReject.storable(error)))
                         .bind("spec", ledger.stored(spec))
                         .bind("changes", ledger.stored(changes))
@@ -172,6 +170,7 @@ public record Loads(LedgerSession ledger) {
 
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
+        ledger.lockByUpdate("{loads}", Selection.ALL.equal("id", id));
         return select("WHERE id = :id" + ledger.dialect().syntax().forUpdate())
                 .bind("id", id)
                 .map(this::record)
@@ -203,9 +202,9 @@ public record Loads(LedgerSession ledger) {
 
     /** A load after this one that changed or deleted the rows that this one's user sees. */
     public Optional<LoadRecord> overwrittenSince(LoadRecord load) {
-        return select("""
-                l WHERE target_table = :table AND id > :id AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL
-                AND NOT EXISTS (SELECT 1 FROM {loads} o WHERE o.id = :id AND o.viewpoint <> l.viewpoint) ORDER BY id""" + ledger.dialect().syntax().firstRows(1))
+        return ledger.first(1, """
+                SELECT * FROM {loads} l WHERE target_table = :table AND id > :id AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL
+                AND NOT EXISTS (SELECT 1 FROM {loads} o WHERE o.id = :id AND o.viewpoint <> l.viewpoint) ORDER BY id""")
                 .bind("table", ledger.stored(load.table()))
                 .bind("id", load.id())
                 .map(this::record)
@@ -217,8 +216,10 @@ public record Loads(LedgerSession ledger) {
     }
 
     public List<LoadRecord> latest(@Nullable String table, int limit) {
-        return select((table == null ? "" : "WHERE target_table = :table") + " ORDER BY id DESC"
-                        + ledger.dialect().syntax().firstRows(limit))
+        return ledger.first(
+                        limit,
+                        "SELECT * FROM {loads}" + (table == null ? "" : " WHERE target_table = :table")
+                                + " ORDER BY id DESC")
                 .bind("table", table == null ? null : ledger.stored(ledger.label(table)))
                 .map(this::record)
                 .list();
@@ -238,8 +239,8 @@ public record Loads(LedgerSession ledger) {
                 LoadRecord.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
                 counts(row),
                 changes(row),
-                requireNonNull(LedgerSession.time(row, "started_at")),
-                LedgerSession.time(row, "finished_at"),
+                requireNonNull(ledger.time(row, "started_at")),
+                ledger.time(row, "finished_at"),
                 ledger.optionalText(row, "error"),
                 ledger.text(row, "spec"));
     }

@@ -1,25 +1,29 @@
 package dev.tableload.internal.ledger.store;
 
 import dev.tableload.internal.jdbc.DriverFailure;
-import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.text.Digest;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.JdbiException;
 
 /** The locks by which loads keep out of each other's way, and by which a dead one is told from a live one. */
 public record Locks(LedgerSession ledger) {
-    private static final String FIRST_SOURCE = "SELECT place FROM {load_sources} WHERE load_id = :id AND place = 0";
+    private static String firstSource(long id) {
+        return " WHERE load_id = " + id + " AND place = 0";
+    }
 
     /** Shows, until this transaction ends, that the load is alive: a process that dies loses its locks. */
     public void hold(long id) {
-        patiently(() -> Session.findsAny(
-                ledger.query(FIRST_SOURCE + ledger.dialect().syntax().forUpdate())
-                        .bind("id", id)));
+        patiently(() -> ledger.dialect()
+                .ledger()
+                .liveness()
+                .hold(ledger.session(), ledger.schema().table("load_sources"), firstSource(id)));
     }
 
     /** Waits for any other transaction that has one of these locks. An uncommitted row blocks its twin even when deleted. */
@@ -28,9 +32,13 @@ public record Locks(LedgerSession ledger) {
                 names.stream().map(Digest::of).distinct().sorted().toList())) {
             Map<String, String> values = new LinkedHashMap<>();
             some.forEach(name -> values.put("name" + values.size(), name));
-            patiently(() -> ledger.update("INSERT INTO {locks} VALUES (:" + String.join("), (:", values.keySet()) + ")")
-                    .bindMap(values)
-                    .execute());
+            for (List<String> together : ledger.dialect().syntax().insertsSeveralRows()
+                    ? List.of(List.copyOf(values.keySet()))
+                    : values.keySet().stream().map(List::of).toList()) {
+                patiently(() -> ledger.update("INSERT INTO {locks} VALUES (:" + String.join("), (:", together) + ")")
+                        .bindMap(values)
+                        .execute());
+            }
             ledger.update("DELETE FROM {locks} WHERE name IN (:" + String.join(", :", values.keySet()) + ")")
                     .bindMap(values)
                     .execute();
@@ -56,27 +64,32 @@ public record Locks(LedgerSession ledger) {
     public void failAbandonedLoads() {
         // A user who may only read the ledger still gets to see it.
         ledger.session().attempt(() -> {
-            List<Long> suspects = unheld();
+            Set<List<Long>> suspects = unheld();
             if (!suspects.isEmpty()) {
                 LockSupport.parkNanos(150_000_000);
                 unheld().stream()
                         .filter(suspects::contains)
-                        .forEach(id -> ledger.update("""
-                        UPDATE {loads} SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection'
-                        WHERE id = :id AND status = 'running'""").bind("id", id).execute());
+                        .forEach(load -> ledger.update("""
+                                UPDATE {loads} SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection'
+                                WHERE id = :id AND status = 'running' AND records_committed = :committed""")
+                                .bind("id", load.get(0))
+                                .bind("committed", load.get(1))
+                                .execute());
             }
         });
     }
 
-    private List<Long> unheld() {
+    /** The id and the position of each. One that has moved on between two looks is alive. */
+    private Set<List<Long>> unheld() {
         return ledger
-                .query("SELECT id FROM {loads} WHERE status = 'running'")
-                .map((row, context) -> row.getLong(1))
+                .query("SELECT id, records_committed FROM {loads} WHERE status = 'running'")
+                .map((row, context) -> List.of(row.getLong(1), row.getLong(2)))
                 .list()
                 .stream()
-                .filter(id -> Session.findsAny(
-                        ledger.query(FIRST_SOURCE + ledger.dialect().syntax().forUpdateSkipLocked())
-                                .bind("id", id)))
-                .toList();
+                .filter(load -> ledger.dialect()
+                        .ledger()
+                        .liveness()
+                        .isFree(ledger.session(), ledger.schema().table("load_sources"), firstSource(load.get(0))))
+                .collect(Collectors.toSet());
     }
 }

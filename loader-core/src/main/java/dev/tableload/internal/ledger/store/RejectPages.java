@@ -33,6 +33,9 @@ public final class RejectPages {
                 return List.of();
             }
             Selection page = (from == 0 ? selection : selection.opaque()).between(from, after);
+            if (lock) {
+                rejects.ledger().lockByUpdate("{rejects}", page);
+            }
             List<Rejects.Entry> entries = rejects.select(
                             "*",
                             page,
@@ -62,10 +65,7 @@ public final class RejectPages {
         Selection rest = after == 0 ? selection : selection.opaque().between(after, last);
         long end = after;
         long bytes = 0;
-        for (long[] found : rejects.select(
-                        "id, OCTET_LENGTH(raw)",
-                        rest,
-                        " ORDER BY id" + rejects.ledger().dialect().syntax().firstRows(most))
+        for (long[] found : rejects.first(most, "id, OCTET_LENGTH(raw)", rest, " ORDER BY id")
                 .map((row, context) -> new long[] {row.getLong(1), row.getLong(2)})
                 .list()) {
             end = bytes < PAGE_BYTES ? found[0] : end;

@@ -119,10 +119,7 @@ public final class RejectSummary {
     private Stream<String> badValues(Selection some, Key key) {
         LedgerSession ledger = rejects.ledger();
         return rejects
-                .select(
-                        "bad_value",
-                        some.firstProblem(key.column, key.code, key.reason),
-                        ledger.dialect().syntax().firstRows(50))
+                .first(50, "bad_value", some.firstProblem(key.column, key.code, key.reason), "")
                 .map((row, context) -> Optional.ofNullable(ledger.optionalText(row, "bad_value")))
                 .list()
                 .stream()

@@ -31,7 +31,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -131,34 +130,33 @@ public record Rejects(LedgerSession ledger) {
 
     /** {@code rest} is what follows the condition. */
     public Query select(String columns, Selection some, String rest) {
-        return bind(ledger.query("SELECT " + columns + " FROM {rejects} WHERE " + some.condition() + rest), some);
+        return ledger.bind(
+                ledger.query("SELECT " + columns + " FROM {rejects} WHERE " + some.condition() + rest), some);
+    }
+
+    /** Likewise, for the first rows only. */
+    Query first(int count, String columns, Selection some, String rest) {
+        return ledger.dialect().syntax().first(count, rest, ending -> select(columns, some, ending));
     }
 
     /** Runs a statement that lacks only its condition. */
     private long change(String statement, Selection some) {
-        return bind(ledger.update(statement + " WHERE " + some.condition()), some)
+        return ledger.bind(ledger.update(statement + " WHERE " + some.condition()), some)
                 .execute();
-    }
-
-    private <S extends SqlStatement<S>> S bind(S statement, Selection some) {
-        some.values()
-                .forEach((name, value) ->
-                        statement.bind(name, value instanceof String text ? ledger.stored(text) : value));
-        return statement;
     }
 
     public long dismiss(Selection some) {
         return change(
                 "UPDATE {rejects} SET status = 'dismissed', dismissed_by = :user, dismissed_at = :now",
                 some.equal("status", Reject.Status.OPEN)
-                        .and("1 = 1", Map.of("user", ledger.user(), "now", LedgerSession.time(Instant.now()))));
+                        .with(Map.of("user", ledger.user(), "now", ledger.time(Instant.now()))));
     }
 
     /** An open reject stays unless {@code includeOpen}, or unless no row would be lost with it. */
     public long purge(Selection some, Instant before, boolean includeOpen) {
         String loads = "load_id IN (SELECT id FROM {loads} WHERE ";
         Selection old = some.and(
-                loads + "started_at < :before AND status <> 'running')", Map.of("before", LedgerSession.time(before)));
+                loads + "started_at < :before AND status <> 'running')", Map.of("before", ledger.time(before)));
         return change(
                 "DELETE FROM {rejects}",
                 includeOpen
@@ -215,7 +213,7 @@ public record Rejects(LedgerSession ledger) {
     }
 
     private Reject.@Nullable Act act(ResultSet row, String deed) throws SQLException {
-        Instant time = LedgerSession.time(row, deed + "_at");
+        Instant time = ledger.time(row, deed + "_at");
         return time == null
                 ? null
                 : new Reject.Act(requireNonNullElse(ledger.optionalText(row, deed + "_by"), ""), time);
@@ -263,7 +261,8 @@ public record Rejects(LedgerSession ledger) {
                 taken,
                 some -> change(
                         "UPDATE {rejects} SET status = 'replayed', replayed_by = :replay",
-                        new Selection("1 = 1", Map.of("replay", replayId))
+                        Selection.ALL
+                                .with(Map.of("replay", replayId))
                                 .in("id", some.stream().map(StoredReject::id).toList())));
     }
 

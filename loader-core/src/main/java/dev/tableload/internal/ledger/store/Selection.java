@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.row.Code;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,14 @@ public record Selection(String condition, Map<String, Object> values) {
     public static final Selection ALL = new Selection("1 = 1", Map.of());
 
     public Selection and(String more, Map<String, ?> parameters) {
+        return new Selection(condition + " AND " + more, with(parameters).values);
+    }
+
+    /** With parameters for the rest of a statement. */
+    Selection with(Map<String, ?> parameters) {
         Map<String, Object> all = new HashMap<>(values);
         all.putAll(parameters);
-        return new Selection(condition + " AND " + more, all);
+        return new Selection(condition, all);
     }
 
     /** A null value asks for nothing. */
@@ -27,11 +33,15 @@ public record Selection(String condition, Map<String, Object> values) {
     }
 
     public Selection in(String column, Collection<Long> ids) {
+        // Some databases take only a thousand values in a list.
         return and(
-                column + " IN ("
-                        + (ids.isEmpty()
-                                ? "NULL"
-                                : ids.stream().map(String::valueOf).collect(joining(", "))) + ")",
+                ids.isEmpty()
+                        ? "1 = 0"
+                        : Rejects.chunks(List.copyOf(ids)).stream()
+                                .map(some -> some.stream()
+                                        .map(String::valueOf)
+                                        .collect(joining(", ", column + " IN (", ")")))
+                                .collect(joining(" OR ", "(", ")")),
                 Map.of());
     }
 

@@ -1,7 +1,5 @@
 package dev.tableload.internal.source.csv;
 
-import dev.tableload.internal.text.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +7,7 @@ import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.text.TextOutput;
+import dev.tableload.internal.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
@@ -39,8 +38,11 @@ public record CsvReturn(
         for (StoredReject reject : rejects) {
             String reason = delimiter + field(ReturnFormat.problem(reject));
             if (reject.fields() != null) {
-                long fields = Json.members(reject.fields()).keySet().stream().filter(header -> !header.equals(Shape.PROBLEM)).count();
-text.line(fitted(ReturnFormat.text(reject).getBytes(UTF_8), (int) Math.max(1, fields), dialect) + reason);
+                long fields = Json.members(reject.fields()).keySet().stream()
+                        .filter(header -> !header.equals(Shape.PROBLEM))
+                        .count();
+                text.line(
+                        fitted(ReturnFormat.text(reject).getBytes(UTF_8), (int) Math.max(1, fields), dialect) + reason);
             } else {
                 // With a second reason after its first, a short record would have the right number of fields.
                 text.line(reject, headers.contains(Shape.PROBLEM) ? "" : reason);
@@ -49,9 +51,9 @@ text.line(fitted(ReturnFormat.text(reject).getBytes(UTF_8), (int) Math.max(1, fi
     }
 
     /** A record without the empty fields or the older reason that follow its own. */
-private String fitted(byte[] record, int fields, CsvDialect dialect) {
-  List<Integer> borders = dialect.borders(record);
-  return new String(record, 0, borders.size() >= fields ? borders.get(fields - 1) : record.length, UTF_8);
+    private String fitted(byte[] record, int fields, CsvDialect dialect) {
+        List<Integer> borders = dialect.borders(record);
+        return new String(record, 0, borders.size() >= fields ? borders.get(fields - 1) : record.length, UTF_8);
     }
 
     private String field(String text) {

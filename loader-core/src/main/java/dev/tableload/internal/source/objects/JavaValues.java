@@ -1,11 +1,5 @@
 package dev.tableload.internal.source.objects;
 
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.text.Values;
@@ -24,11 +18,16 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Collection;
 import java.util.Currency;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +99,6 @@ final class JavaValues {
                 || value instanceof Double
                 || value instanceof LocalDate
                 || value instanceof LocalDateTime
-                
                 || value instanceof java.util.UUID;
     }
 
@@ -108,11 +106,12 @@ final class JavaValues {
         if (value instanceof String text && Values.hasHalfSurrogate(text)) {
             throw new Unusable("text with half of a surrogate pair");
         }
-        if ((value instanceof Instant || value instanceof OffsetDateTime || value instanceof ZonedDateTime) && Values.infinity(value) == 0
-    && Math.abs(((TemporalAccessor) value).getLong(ChronoField.INSTANT_SECONDS)) > 1L << 40) {
-  throw new Unusable(value.toString());
-}
-if (value == null
+        if ((value instanceof Instant || value instanceof OffsetDateTime || value instanceof ZonedDateTime)
+                && Values.infinity(value) == 0
+                && Math.abs(((TemporalAccessor) value).getLong(ChronoField.INSTANT_SECONDS)) > 1L << 40) {
+            throw new Unusable(value.toString());
+        }
+        if (value == null
                 || TYPES.containsKey(value.getClass())
                 || value instanceof BigDecimal
                 || value instanceof ZonedDateTime) {
@@ -122,15 +121,15 @@ if (value == null
             return plain(optional.orElse(null), depth);
         }
         if (value instanceof OptionalInt optional) {
-  return optional.isPresent() ? optional.getAsInt() : null;
-}
-if (value instanceof OptionalLong optional) {
-  return optional.isPresent() ? optional.getAsLong() : null;
-}
-if (value instanceof OptionalDouble optional) {
-  return optional.isPresent() ? optional.getAsDouble() : null;
-}
-if (value instanceof Enum<?> constant) {
+            return optional.isPresent() ? optional.getAsInt() : null;
+        }
+        if (value instanceof OptionalLong optional) {
+            return optional.isPresent() ? optional.getAsLong() : null;
+        }
+        if (value instanceof OptionalDouble optional) {
+            return optional.isPresent() ? optional.getAsDouble() : null;
+        }
+        if (value instanceof Enum<?> constant) {
             return constant.name();
         }
         if (value instanceof Byte || value instanceof BigInteger) {

@@ -70,7 +70,10 @@ public record CellsReturn(
                     boolean number = value instanceof Json.Literal literal
                             && literal.text().matches("-?\\d+(\\.\\d+)?");
                     String text = Objects.toString(value, null);
-values.add(text == null || !number ? text : decimalComma ? text.replace('.', ',') : new BigDecimal(text));
+                    values.add(
+                            text == null || !number
+                                    ? text
+                                    : decimalComma ? text.replace('.', ',') : new BigDecimal(text));
                 });
         return values;
     }

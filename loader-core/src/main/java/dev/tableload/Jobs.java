@@ -52,6 +52,7 @@ public final class Jobs {
                 null,
                 null,
                 null,
+                null,
                 tables.values().stream()
                         .map(sources -> {
                             LoadSpec.Builder builder = LoadSpec.from(sources);

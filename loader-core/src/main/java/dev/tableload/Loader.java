@@ -10,22 +10,28 @@ import dev.tableload.internal.engine.Preview;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.JdbcLedger;
 import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.migrate.Migrator;
+import dev.tableload.internal.migrate.verify.Verifier;
 import dev.tableload.internal.plan.Overlay;
 import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.table.Table;
 import dev.tableload.report.Ledger;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
+import dev.tableload.report.MigrationReport;
 import dev.tableload.report.RejectQuery;
+import dev.tableload.report.Verification;
 import dev.tableload.row.Row;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Migration;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +94,34 @@ public final class Loader implements AutoCloseable {
     }
 
     public List<LoadReport> run(Job job, LoadListener listener) {
-        return new Engine(ledger).run(job, listener, null);
+        Migration migration = job.migrate();
+        if (migration == null) {
+            return new Engine(ledger).run(job, listener, null);
+        }
+        run(job.onlyScripts(), listener);
+        List<LoadReport> copied = migrate(migration, listener).tables();
+        return Stream.concat(copied.stream(), run(job.onlyLoads(), listener).stream())
+                .toList();
+    }
+
+    /** Copies another database's tables into this one's current schema. It takes up to five connections at once. */
+    public MigrationReport migrate(Migration migration) {
+        return migrate(migration, LoadListener.NONE);
+    }
+
+    /** Tables are copied side by side, so the listener is called from several threads, though never from two at once. */
+    public MigrationReport migrate(Migration migration, LoadListener listener) {
+        return new Migrator(ledger, migration).run(listener);
+    }
+
+    /** What {@link #migrate} would do. It writes nothing. */
+    public MigrationReport.Plan plan(Migration migration) {
+        return new Migrator(ledger, migration).plan();
+    }
+
+    /** Compares every value of a migration's tables with its copy, by the rules that the ledger recorded. */
+    public Verification verify(Migration migration) {
+        return new Verifier(ledger, migration).run();
     }
 
     /**

@@ -39,12 +39,14 @@ class ArchitectureTest {
                     ".internal.rows",
                     ".internal.dialect",
                     ".internal.database",
+                    ".internal.query",
                     ".internal.ddl",
                     ".internal.write",
                     ".internal.vendor..",
                     ".internal.ledger..",
                     ".internal.commit",
                     ".internal.engine..",
+                    ".internal.migrate..",
                     "")
             .map(name -> "dev.tableload" + name)
             .toList();

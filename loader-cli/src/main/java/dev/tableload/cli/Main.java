@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** The entry point, and the exit codes. */
 @Command(
         name = "tableload",
-        description = "Loads files into database tables, and keeps every rejected row in a ledger.",
+        description = "Loads files and other databases into tables, and keeps every rejected row in a ledger.",
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
@@ -166,6 +166,8 @@ public final class Main {
         all.put("load", () -> LoadOptions.addTo(new LoadCommand(terminal), LoadOptions.Use.LOAD, forHelp));
         all.put("preview", () -> LoadOptions.addTo(new PreviewCommand(terminal), LoadOptions.Use.PREVIEW, forHelp));
         all.put("run", () -> LoadOptions.addTo(new RunCommand(terminal), LoadOptions.Use.JOB, forHelp));
+        all.put("migrate", () -> new CommandLine(new MigrateCommand(terminal)));
+        all.put("verify", () -> new CommandLine(new VerifyCommand(terminal)));
         all.put(
                 "schema",
                 () -> new CommandLine(new SchemaCommands(terminal))

@@ -3,6 +3,7 @@ package dev.tableload.cli;
 import dev.tableload.Jobs;
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.spec.Job;
+import dev.tableload.spec.Migration;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -30,6 +31,9 @@ final class RunCommand extends LoadingCommand {
                 .flatMap(load -> Stream.ofNullable(load.plugins()))
                 .distinct()
                 .forEach(PluginJars::beforeConnecting);
-        return run(false, (loader, listener) -> loader.run(dryRun ? job.asDryRun() : job, listener));
+        Migration migration = (dryRun ? job.asDryRun() : job).migrate();
+        return migration != null
+                ? migrate(migration, job, " " + file)
+                : run(false, (loader, listener) -> loader.run(dryRun ? job.asDryRun() : job, listener));
     }
 }

@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param database the URL that a job file names, for whoever opens the connection
  * @param migrations a folder of the user's own Flyway scripts, which run first
  * @param baseline for a schema that has tables but no Flyway history, the version that it is at; 0 runs every script
+ * @param migrate another database to copy, after the scripts and before the loads. It commits by itself
  */
 public record Job(
         @Nullable String database,
         @Nullable Path migrations,
         @Nullable String baseline,
+        @Nullable Migration migrate,
         List<LoadSpec> loads,
         boolean dryRun) {
     public Job {
@@ -43,14 +45,27 @@ public record Job(
                     "two loads would write their rejects to one file; give each a rejectsFile of its own");
         }
         dryRun |= dry > 0;
+        if (dryRun && migrate != null) {
+            throw new IllegalArgumentException(
+                    "a job that migrates cannot be a dry run; see what it would do with \"tableload migrate JOB --plan\"");
+        }
     }
 
     public static Job of(LoadSpec... loads) {
-        return new Job(null, null, null, List.of(loads), false);
+        return new Job(null, null, null, null, List.of(loads), false);
     }
 
     public Job asDryRun() {
-        return new Job(database, migrations, baseline, loads, true);
+        return new Job(database, migrations, baseline, migrate, loads, true);
+    }
+
+    /** Its Flyway scripts alone. */
+    public Job onlyScripts() {
+        return new Job(database, migrations, baseline, null, List.of(), dryRun);
+    }
+
+    public Job onlyLoads() {
+        return new Job(database, null, null, null, loads, dryRun);
     }
 
     /** Leaves out the URL, which may hold a password. */

@@ -39,6 +39,25 @@ public sealed interface Source {
         return new FromObjects(name, records);
     }
 
+    /** A query's rows, from the database at a URL. The query runs once, in a transaction that only reads. */
+    static Source query(String url, String sql) {
+        return new FromQuery(url, sql);
+    }
+
+    /** See {@link Source#query}. */
+    record FromQuery(String url, String sql) implements Source {
+        @Override
+        public String name() {
+            return "query";
+        }
+
+        /** Leaves out the URL, which may hold a password. */
+        @Override
+        public String toString() {
+            return sql;
+        }
+    }
+
     /** A file, the files in a folder, or those that match a glob in the last part of the path. */
     record FromPath(Path path) implements Source {
         @Override

@@ -20,6 +20,9 @@ public final class Cell {
     /** Bytes, written in hexadecimal. Older programs store their text so, without saying that it is text. */
     public static final int BINARY = 64;
 
+    /** Of another kind than its own column in the source, as SQLite allows: text among numbers, or a number among dates. */
+    public static final int MISFIT = 128;
+
     public static final String ERROR_REASON = "is an error in the source, not a value";
 
     private Cell() {}

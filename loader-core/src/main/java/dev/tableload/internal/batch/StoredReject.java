@@ -1,6 +1,9 @@
 package dev.tableload.internal.batch;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tableload.internal.text.Json;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
@@ -45,6 +48,20 @@ public record StoredReject(
                 fields,
                 rawBytes,
                 carried);
+    }
+
+    /** With the values under these headers in each message, since a row's number does not find it in a table. */
+    public StoredReject naming(List<?> key) {
+        if (key.isEmpty() || fields == null) {
+            return this;
+        }
+        Map<String, @Nullable String> values = texts(fields);
+        String row = key.stream()
+                .map(header -> header + " = " + Values.cut(String.valueOf(values.get(header.toString())), 60))
+                .collect(joining(", ", " (in the row with ", ")"));
+        return with(problems.stream()
+                .map(p -> new Problem(p.code(), p.column(), p.value(), p.reason(), p.message() + row))
+                .toList());
     }
 
     /** For one that has just been set aside. */

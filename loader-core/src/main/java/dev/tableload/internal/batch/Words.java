@@ -1,8 +1,11 @@
 package dev.tableload.internal.batch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Tuned code: searches bytes eight at a time. Arrays must have {@link Bytes#SLACK} beyond the range searched. */
 public final class Words {
@@ -66,5 +69,17 @@ public final class Words {
     /** Exact for the lowest zero byte, which is all that the searches use. */
     private static long zeros(long word) {
         return (word - ONES) & ~word & HIGH_BITS;
+    }
+
+    public static boolean isUtf8(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (text[at] < 0) {
+                // Decoding puts this sign in place of bad bytes, but the text may have had the sign itself.
+                String decoded = new String(text, at, to - at, UTF_8);
+                return decoded.indexOf('\uFFFD') < 0
+                        || Arrays.equals(decoded.getBytes(UTF_8), Arrays.copyOfRange(text, at, to));
+            }
+        }
+        return true;
     }
 }

@@ -2,11 +2,16 @@ package dev.tableload.internal.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.schema.DataType;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Migration;
+import dev.tableload.spec.Mode;
+import dev.tableload.spec.RejectLimit;
 import dev.tableload.spec.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +23,9 @@ import java.util.regex.Pattern;
 /** Job files. */
 public final class JobFormat {
     static final List<String> KEYS =
-            List.of("$schema", "db", "migrations", "baseline", "plugins", "dryRun", "defaults", "loads");
+            List.of("$schema", "db", "migrations", "baseline", "plugins", "dryRun", "defaults", "migrate", "loads");
+    static final List<String> MIGRATE_KEYS =
+            List.of("from", "tables", "exclude", "names", "mode", "maxRejects", "settings");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
     /** In these, {@code ${...}} is a field's name, so only a variable that is set is replaced. */
@@ -34,20 +41,60 @@ public final class JobFormat {
         root.map(KEYS);
         List<LoadSpec> loads = new ArrayList<>();
         for (Node load : root.find("loads").map(Node::list).orElse(List.of())) {
-            LoadSpec.Builder builder = LoadSpec.from(load.get("source").list().stream()
-                    .map(source -> source.as(name -> Source.in(folder, name)))
-                    .toList());
+            LoadSpec.Builder builder = LoadSpec.from(sources(load, folder));
             root.find("plugins").ifPresent(jars -> builder.plugins(format.path(jars)));
             root.find("defaults").ifPresent(defaults -> format.read(defaults, builder));
-            overrides.accept(format.read(load, builder, "source"));
+            overrides.accept(format.read(load, builder, "source", "from", "query"));
             loads.add(load.checked(builder::build));
         }
         return root.checked(() -> new Job(
                 root.text("db"),
                 root.find("migrations").map(format::path).orElse(null),
                 root.text("baseline"),
+                root.find("migrate")
+                        .map(migrate -> migration(migrate, format, root))
+                        .orElse(null),
                 loads,
                 root.find("dryRun").map(Node::bool).orElse(false)));
+    }
+
+    private static List<Source> sources(Node load, Path folder) {
+        if (load.find("from").isEmpty() && load.find("query").isEmpty()) {
+            return load.get("source").list().stream()
+                    .map(source -> source.as(name -> Source.in(folder, name)))
+                    .toList();
+        }
+        if (load.find("source").isPresent()) {
+            throw load.error("a load reads either a source or a query; keep one");
+        }
+        return List.of(Source.query(load.get("from").text(), load.get("query").text()));
+    }
+
+    private static Migration migration(Node node, SpecFormat format, Node root) {
+        node.map(MIGRATE_KEYS);
+        Map<String, Migration.TableSettings> settings = new HashMap<>();
+        node.find("settings").map(Node::map).orElse(Map.of()).forEach((table, own) -> {
+            Map<String, DataType> types = new HashMap<>();
+            own.find("types")
+                    .ifPresent(stated ->
+                            stated.map().forEach((column, type) -> types.put(column, type.as(DataType::parse))));
+            settings.put(table, new Migration.TableSettings(own.text("where"), types, load -> {
+                root.find("plugins").ifPresent(jars -> load.plugins(format.path(jars)));
+                format.read(own, load, "where", "types");
+            }));
+        });
+        return new Migration(
+                node.get("from").text(),
+                node.find("tables").map(Node::texts).orElse(List.of()),
+                node.find("exclude").map(Node::texts).orElse(List.of()),
+                node.find("names")
+                        .map(style -> style.choice(Migration.NameStyle.class))
+                        .orElse(null),
+                node.find("mode").map(mode -> mode.choice(Mode.class)).orElse(null),
+                node.find("maxRejects")
+                        .map(limit -> limit.as(RejectLimit::parse))
+                        .orElse(null),
+                settings);
     }
 
     /** Values are replaced after parsing, so a variable can never add a key. */

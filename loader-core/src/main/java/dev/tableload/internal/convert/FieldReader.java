@@ -32,6 +32,8 @@ public final class FieldReader {
     private final boolean isText;
     private final boolean keepsEmpty;
     private final boolean isJson;
+    private final boolean stored;
+    private final boolean keepsSpaces;
 
     public FieldReader(
             int field,
@@ -49,6 +51,11 @@ public final class FieldReader {
         this.isText = type.kind().isText();
         this.keepsEmpty = isText && !shape.is(Shape.Trait.QUOTES_ALL);
         this.isJson = type.kind() == FieldType.JSON;
+        this.stored = shape.is(Shape.Trait.STORED);
+        this.keepsSpaces = isText
+                || (stored
+                        && List.of(FieldType.OTHER, FieldType.JSON, FieldType.ENUM)
+                                .contains(type.kind()));
     }
 
     public void read(Batch batch, Vector out, int firstRow, int endRow) {
@@ -70,6 +77,12 @@ public final class FieldReader {
             } else if ((byte) cell == Cell.PLAIN && from == to) {
                 out.states[row] = Vector.MISSING;
                 continue;
+            } else if ((byte) cell == (Cell.PLAIN | Cell.TYPED)
+                    && stored
+                    && from < to
+                    && nullMarkers.length == 0
+                    && !local.readsTypedValues()) {
+                flaw = typed.parse(text, from, to, out, row);
             } else {
                 flaw = read(cell, text, out, row);
             }
@@ -94,7 +107,7 @@ public final class FieldReader {
             return typed.put(Json.write(Converter.string(text, from, to)), out, row);
         }
         // Spaces mean something only in text and in a label that has them, so other values lose them inside quotes too.
-        boolean trims = !isText
+        boolean trims = !keepsSpaces
                 && from < to
                 && (text[from] == ' ' || text[to - 1] == ' ')
                 && (out.kind != FieldType.ENUM || local.parse(text, from, to, out, row) != null);
@@ -104,12 +117,25 @@ public final class FieldReader {
         while (trims && from < to && text[to - 1] == ' ') {
             to--;
         }
+        if (from == to && stored && !isText && Cell.is(cell, Cell.QUOTED) && !isNullMarker(text, from, to)) {
+            return out.kind == FieldType.ENUM || out.kind == FieldType.OTHER
+                    ? typed.parse(text, from, to, out, row)
+                    : Flaw.invalid("is empty text, which is no " + out.type)
+                            .because("give --null '' if it means missing");
+        }
         if (from == to ? !(keepsEmpty && Cell.is(cell, Cell.QUOTED)) : isNullMarker(text, from, to)) {
             out.states[row] = (byte) (cell == Cell.ABSENT ? Vector.ABSENT : Vector.MISSING);
             return null;
         }
         if (Cell.is(cell, Cell.ERROR)) {
             return Flaw.invalid(Cell.ERROR_REASON);
+        }
+        if (Cell.is(cell, Cell.MISFIT) && !local.readsTypedValues()) {
+            return Flaw.invalid("is not of its column's type, " + out.type)
+                    .because(
+                            out.kind.hasDate()
+                                    ? "if it counts seconds, replay it with --pattern " + column + "=epoch_seconds"
+                                    : "fix it, or state another type for the column");
         }
         if (Cell.is(cell, Cell.BINARY) && out.kind != FieldType.BYTES) {
             Optional<String> decoded = asText(Converter.string(text, from, to));

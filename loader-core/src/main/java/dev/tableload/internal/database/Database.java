@@ -63,6 +63,17 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database connect(String text, Map<String, String> environment) {
+        return connect(text, environment, false);
+    }
+
+    /** A database that is only read. It must exist, and it is not given the password that is meant for the target. */
+    public static Database connectToSource(String text, Map<String, String> environment) {
+        Map<String, String> others = new HashMap<>(environment);
+        others.keySet().removeAll(List.of("TABLELOAD_USER", "TABLELOAD_PASSWORD"));
+        return connect(text, others, true);
+    }
+
+    private static Database connect(String text, Map<String, String> environment, boolean source) {
         Handles handles = new Handles();
         Dialect dialect = Dialects.of(DatabaseUrl.parse(text).vendor());
         DatabaseUrl url = dialect.connector().complete(DatabaseUrl.parse(text), environment);
@@ -79,6 +90,7 @@ public final class Database implements AutoCloseable {
             }
         }
         properties.putAll(url.credentials());
+        properties.putAll(source ? dialect.exporter().settings(url.jdbc()) : Map.of());
         Properties settings = new Properties();
         settings.putAll(properties);
         config.setDataSource(new Connections(() -> dialect.connector().connect(url.jdbc(), settings)));
@@ -99,7 +111,7 @@ public final class Database implements AutoCloseable {
                     : url.hide(dialect.errors().message(cause).replaceFirst("\\.$", ""), properties.get("password"))
                             + "; " + dialect.errors().remedy(cause).orElse("check the URL, the user and the password");
             // The cause is left out because drivers and pools quote the URL in it.
-            throw new LoadException("cannot connect to " + url.name() + ": " + finding);
+            throw new LoadException("cannot connect to " + (source ? "the source " : "") + url.name() + ": " + finding);
         }
     }
 

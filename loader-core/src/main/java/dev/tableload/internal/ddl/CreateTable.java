@@ -12,6 +12,7 @@ import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Dialects;
 import dev.tableload.internal.table.VirtualTables;
 import dev.tableload.internal.text.Names;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.Deferral;
@@ -29,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +55,10 @@ public final class CreateTable {
 
     private final List<String> notes = new ArrayList<>();
 
-    private CreateTable(Dialect dialect, String table, EntityDef entity) {
+    private final TableDetails details;
+
+    public CreateTable(Dialect dialect, String table, EntityDef entity, TableDetails details) {
+        this.details = details;
         this.dialect = dialect;
         this.ddl = dialect.ddl();
         this.table = table;
@@ -62,7 +67,9 @@ public final class CreateTable {
         entity.fields()
                 .forEach(field -> columns.put(
                         VirtualTables.columnName(field).toLowerCase(Locale.ROOT), columnName(dialect, field)));
-        this.translator = entity.sqlDialect() == null || dialect.handles(entity.sqlDialect())
+        entity.fields()
+                .forEach(field -> columns.put(field.name().toLowerCase(Locale.ROOT), columnName(dialect, field)));
+        this.translator = entity.sqlDialect() == null || (dialect.handles(entity.sqlDialect()) && !details.renamed())
                 ? null
                 : new PortableSql(Dialects.of(entity.sqlDialect()), dialect, columns);
     }
@@ -72,12 +79,53 @@ public final class CreateTable {
         if (entity.fields().isEmpty()) {
             throw new LoadException("\"" + entity.name() + "\" has no fields to create a table from");
         }
-        return new CreateTable(dialect, table, entity).script(later);
+        return new CreateTable(dialect, table, entity, TableDetails.NONE).script(later);
     }
 
     public static Script addForeignKey(Dialect dialect, String table, EntityDef entity, ForeignKeyDef key) {
-        CreateTable writer = new CreateTable(dialect, table, entity);
-        return new Script(List.of("ALTER TABLE " + table + " ADD " + writer.foreignKey(key)), writer.notes);
+        return new CreateTable(dialect, table, entity, TableDetails.NONE).addForeignKey(key);
+    }
+
+    public Script addForeignKey(ForeignKeyDef key) {
+        return new Script(List.of("ALTER TABLE " + table + " ADD " + foreignKey(key)), notes);
+    }
+
+    /** Whether the new table computes a field, so that no value can be stored in it. */
+    public boolean computes(FieldDef field) {
+        String expression = field.sql().generated();
+        return expression != null
+                && (translator == null || translator.translate(expression).isPresent());
+    }
+
+    private @Nullable String nameOf(Object part) {
+        String name = details.names().get(part);
+        return name == null ? null : dialect.syntax().quote(name);
+    }
+
+    private String constraint(Object part) {
+        return nameOf(part) == null ? "" : "CONSTRAINT " + nameOf(part) + " ";
+    }
+
+    private String inlineComment(String field) {
+        String comment = details.comments().get(field);
+        return comment != null && ddl.has(Ddl.Feature.INLINE_COMMENTS)
+                ? " COMMENT " + dialect.syntax().literal(Values.cut(comment, 1000))
+                : "";
+    }
+
+    private List<String> commentStatements() {
+        if (!details.comments().isEmpty() && !ddl.has(Ddl.Feature.COMMENTS) && !ddl.has(Ddl.Feature.INLINE_COMMENTS)) {
+            leftOut("its comments");
+        }
+        return new TreeMap<>(details.comments())
+                .entrySet().stream()
+                        .filter(comment -> ddl.has(Ddl.Feature.COMMENTS))
+                        .map(comment -> "COMMENT ON "
+                                + (comment.getKey().isEmpty()
+                                        ? "TABLE " + table
+                                        : "COLUMN " + table + "." + names(List.of(comment.getKey())))
+                                + " IS " + dialect.syntax().literal(comment.getValue()))
+                        .toList();
     }
 
     private static String columnName(Dialect dialect, FieldDef field) {
@@ -85,17 +133,18 @@ public final class CreateTable {
                 .quote(requireNonNullElse(field.sql().name(), dialect.syntax().fold(Names.snakeCase(field.name()))));
     }
 
-    private Script script(Collection<ForeignKeyDef> later) {
+    public Script script(Collection<ForeignKeyDef> later) {
         List<String> lines = new ArrayList<>();
-        entity.fields().forEach(field -> lines.add(column(field)));
+        entity.fields().forEach(field -> lines.add(column(field) + inlineComment(field.name())));
         if (!entity.key().isEmpty()) {
             lines.add(ddl.primaryKey(
                     names(entity.key()),
                     entity.key().size() == 1 && field(entity.key().get(0)).sql().identity() != FieldDef.Identity.NONE));
         }
         for (KeyDef key : entity.uniqueKeys()) {
-            lines.add("UNIQUE " + clause(key.nullsEqual(), Ddl.Feature.EQUAL_NULLS, "NULLS NOT DISTINCT ", key.fields())
-                    + list(key.fields()) + deferral(key.deferral(), key.fields()));
+            lines.add(constraint(key) + "UNIQUE "
+                    + clause(key.nullsEqual(), Ddl.Feature.EQUAL_NULLS, "NULLS NOT DISTINCT ", key.fields())
+                    + list(key.fields()) + deferral(key.deferral(), Ddl.Feature.DEFERRABLE_UNIQUE_KEYS, key.fields()));
         }
         List<String> indexes = entity.indexes().stream()
                 .flatMap(index -> index(index).stream())
@@ -103,10 +152,12 @@ public final class CreateTable {
         boolean inline = ddl.has(Ddl.Feature.INLINE_INDEXES);
         lines.addAll(inline ? indexes : List.of());
         entity.foreignKeys().stream().filter(key -> !later.contains(key)).forEach(key -> lines.add(foreignKey(key)));
-        entity.sqlConstraints().forEach(sql -> carried(sql, "the constraint").ifPresent(lines::add));
-        List<String> statements = new ArrayList<>(
-                List.of("CREATE TABLE " + table + " (\n  " + String.join(",\n  ", lines) + "\n)" + ddl.tableOptions()));
+        entity.sqlConstraints()
+                .forEach(sql -> carried(sql, "the constraint").ifPresent(line -> lines.add(constraint(sql) + line)));
+        List<String> statements = new ArrayList<>(List.of("CREATE TABLE " + table + " (\n  "
+                + String.join(",\n  ", lines) + "\n)" + ddl.tableOptions() + inlineComment("")));
         statements.addAll(inline ? List.of() : indexes);
+        statements.addAll(commentStatements());
         return new Script(statements, notes);
     }
 
@@ -126,6 +177,9 @@ public final class CreateTable {
     }
 
     private String type(FieldDef field) {
+        if (details.sqlTypes().containsKey(field.name())) {
+            return requireNonNull(details.sqlTypes().get(field.name()));
+        }
         if (field.sql().type() != null && translator == null) {
             return field.sql().type();
         }
@@ -183,7 +237,13 @@ public final class CreateTable {
                         ? Optional.ofNullable(field.defaultValue())
                         : requireNonNull(translator).constant(sql))
                 .flatMap(text -> constant(type, text));
-        Optional<String> written = literal.or(() -> sql == null
+        // A constant that the column cannot hold, such as '' for a number, would fail the statement.
+        boolean misfit = sql != null
+                && requireNonNull(translator)
+                        .constant(sql)
+                        .filter(text -> Converter.of(type, Spelling.usual()).put(text, Vector.single(type), 0) != null)
+                        .isPresent();
+        Optional<String> written = literal.or(() -> sql == null || misfit
                         ? Optional.empty()
                         : requireNonNull(translator).translate(sql))
                 .flatMap(value -> ddl.defaultValue(value, literal.isPresent(), type(field)));
@@ -227,22 +287,23 @@ public final class CreateTable {
         return wanted && ddl.has(feature) ? clause : "";
     }
 
-    private String deferral(Deferral deferral, List<String> fields) {
+    private String deferral(Deferral deferral, Ddl.Feature feature, List<String> fields) {
         return clause(
                 deferral != Deferral.NONE,
-                Ddl.Feature.DEFERRABLE_KEYS,
+                feature,
                 deferral == Deferral.DEFERRED ? " DEFERRABLE INITIALLY DEFERRED" : " DEFERRABLE",
                 fields);
     }
 
     private String foreignKey(ForeignKeyDef key) {
-        return "FOREIGN KEY " + list(key.fields()) + " REFERENCES " + SchemaNames.table(dialect, key.parent()) + " "
+        return constraint(key) + "FOREIGN KEY " + list(key.fields()) + " REFERENCES "
+                + SchemaNames.table(dialect, key.parent()) + " "
                 + key.parentFields().stream()
                         .map(name -> SchemaNames.part(dialect, name))
                         .collect(joining(", ", "(", ")"))
                 + clause(key.matchFull(), Ddl.Feature.MATCH_FULL, " MATCH FULL", key.fields())
                 + action(" ON DELETE ", key.onDelete(), key) + action(" ON UPDATE ", key.onUpdate(), key)
-                + deferral(key.deferral(), key.fields());
+                + deferral(key.deferral(), Ddl.Feature.DEFERRABLE_KEYS, key.fields());
     }
 
     private String action(String event, ForeignKeyDef.Action action, ForeignKeyDef key) {
@@ -258,7 +319,7 @@ public final class CreateTable {
 
     private Optional<String> index(IndexDef index) {
         if (index.sql() != null && translator == null) {
-            return Optional.of(ddl.index(table, index.unique(), index.sql()));
+            return Optional.of(ddl.index(table, nameOf(index), index.unique(), index.sql()));
         }
         if (index.fields().isEmpty()) {
             leftOut("the index " + index.sql());
@@ -267,6 +328,7 @@ public final class CreateTable {
         // A unique index must be of whole values.
         return Optional.of(ddl.index(
                 table,
+                nameOf(index),
                 index.unique(),
                 index.fields().stream()
                         .map(name -> (index.unique()

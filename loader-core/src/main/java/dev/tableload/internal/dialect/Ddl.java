@@ -3,6 +3,7 @@ package dev.tableload.internal.dialect;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The words of {@code CREATE TABLE}. */
 public interface Ddl {
@@ -10,12 +11,18 @@ public interface Ddl {
     enum Feature {
         /** DDL is part of the transaction, and does not commit it. */
         ROLLS_BACK,
+        /** Foreign keys. */
         DEFERRABLE_KEYS,
+        DEFERRABLE_UNIQUE_KEYS,
         EQUAL_NULLS,
         MATCH_FULL,
         SET_DEFAULT,
         REQUIRED_GENERATED_COLUMNS,
         DESCENDING_INDEX_PARTS,
+        ARRAYS,
+        /** By {@code COMMENT ON}. */
+        COMMENTS,
+        INLINE_COMMENTS,
         /** A foreign key may name a table that is created later, and cannot be added afterwards. */
         FORWARD_REFERENCES,
         /** Indexes are declared inside {@code CREATE TABLE}. */
@@ -46,8 +53,13 @@ public interface Ddl {
     /** A column as a part of an index. */
     String indexPart(String column, String sqlType);
 
-    /** The statement, or the clause of {@code CREATE TABLE}, for an index. {@code definition} is in this database's SQL. */
-    String index(String table, boolean unique, String definition);
+    /** The statement, or the clause of {@code CREATE TABLE}, for an index. The name is quoted, and {@code definition} is in this database's SQL. */
+    String index(String table, @Nullable String name, boolean unique, String definition);
+
+    /** One of {@code interval}, {@code bit(n)} and a {@code json} that keeps its text, if the database has it. */
+    default Optional<String> specialType(String standard) {
+        return Optional.empty();
+    }
 
     /** The text of a string literal as the catalog spells it, between its quotes; empty if that is not sure. */
     Optional<String> literalText(String prefix, String content);

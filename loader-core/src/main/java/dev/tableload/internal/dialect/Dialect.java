@@ -16,6 +16,11 @@ public interface Dialect {
     /** As in its JDBC URLs. */
     String name();
 
+    /** What it has in common with databases that treat names just as it does. */
+    default String family() {
+        return name();
+    }
+
     /** Whether a product's name, as JDBC or a user gives it, is this database's. */
     default boolean handles(String product) {
         return product.equalsIgnoreCase(name());
@@ -43,6 +48,10 @@ public interface Dialect {
     Sequences sequences();
 
     LedgerStorage ledger();
+
+    Exporter exporter();
+
+    Staging staging();
 
     /** A table's name in the ledger and in messages. */
     default String label(TableName name) {

@@ -6,6 +6,7 @@ import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.repair.NewRejects;
 import dev.tableload.internal.ledger.repair.Replay;
 import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.query.QueryDataset;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.file.FileDataset;
 import dev.tableload.internal.source.objects.ObjectDataset;
@@ -39,7 +40,7 @@ public final class Engine {
 
     /** On a borrowed connection, the loads are part of its owner's transaction. */
     public List<LoadReport> run(Job job, LoadListener listener, @Nullable Lent borrowed) {
-        if (borrowed != null && job.migrations() != null) {
+        if (borrowed != null && (job.migrations() != null || job.migrate() != null)) {
             throw new LoadException(
                     "a job's migrations commit, so they cannot run inside the caller's transaction; run them first, in a job of their own");
         }
@@ -62,8 +63,22 @@ public final class Engine {
         }
     }
 
+    /** Runs loads whose datasets the caller has made, and will close. */
+    public List<LoadReport> run(List<Task> tasks, LoadListener listener, @Nullable Lent borrowed) {
+        return attempts(
+                tasks, listener, () -> UnitOfWork.of(ledger, tasks.get(0).spec(), false, borrowed));
+    }
+
     /** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
     static Dataset datasetOf(LoadSpec spec, UnaryOperator<FileDataset> forFiles) {
+        for (Source source : spec.sources()) {
+            if (source instanceof Source.FromQuery query) {
+                if (spec.sources().size() > 1) {
+                    throw new LoadException("a query must be its load's only source; make a job of several loads");
+                }
+                return new QueryDataset(query);
+            }
+        }
         if (!spec.sources().isEmpty() && spec.sources().stream().allMatch(Source.FromObjects.class::isInstance)) {
             return new ObjectDataset(
                     spec.sources().stream().map(Source.FromObjects.class::cast).toList());

@@ -1,6 +1,7 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.text.Values;
 import dev.tableload.report.Counts;
 import dev.tableload.row.LoadException;
@@ -41,6 +42,9 @@ final class Limits {
         if (writing.mode() == Mode.REPLACE && writing.maxRejects() == null && counts.rejected() > 0) {
             throw new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
                     + ", and allows none unless --max-rejects is given");
+        }
+        if (load.plan().sources().get(0).source.shape().is(Shape.Trait.WHOLE_TABLE)) {
+            return;
         }
         if (!load.isReplay() && counts.read() > 0 && counts.rejected() == counts.read()) {
             throw new LoadException(

@@ -23,7 +23,7 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                 for (Task task : tasks) {
                     long start = System.nanoTime();
                     opened.add(0, new Plugins(task.spec().plugins()));
-                    PlannedLoad plan = PlannedLoad.of(task.spec(), task.dataset(), opened.get(0), tables);
+                    PlannedLoad plan = PlannedLoad.of(task.spec(), task.dataset(), opened.get(0), tables, task.view());
                     if (plan.toCreate() != null
                             && !session.isOwn()
                             && !tables.dialect().ddl().has(Ddl.Feature.ROLLS_BACK)) {

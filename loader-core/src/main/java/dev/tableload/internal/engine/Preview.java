@@ -59,9 +59,9 @@ public final class Preview {
         try (Dataset dataset = Engine.datasetOf(spec, files -> files);
                 Plugins plugins = new Plugins(spec.plugins())) {
             PlannedLoad plan = database == null
-                    ? PlannedLoad.of(spec, dataset, plugins, null)
-                    : database.with(session ->
-                            PlannedLoad.of(spec, dataset, plugins, new TableFinder(session, database.dialect())));
+                    ? PlannedLoad.of(spec, dataset, plugins, null, table -> table)
+                    : database.with(session -> PlannedLoad.of(
+                            spec, dataset, plugins, new TableFinder(session, database.dialect()), table -> table));
             try (LoadAccount load = new LoadAccount(plan, new NewRejects(), listener, start)) {
                 // The sink tells of rejects itself, so that they come in one order with the good rows.
                 load.holdBackNews();

@@ -3,6 +3,7 @@ package dev.tableload.internal.pipeline;
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.plan.PlannedSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
 import java.util.HashMap;
@@ -56,7 +57,9 @@ public final class BatchOrigin implements Batch.Attachment {
     /** A row's record as the ledger would keep it, with the problems that it has now. */
     public StoredReject describe(int row) {
         StoredReject known = described.get(row);
-        return (known != null ? known : RejectRecords.of(source, batch, row)).with(batch.problems(row));
+        return (known != null ? known : RejectRecords.of(source, batch, row))
+                .with(batch.problems(row))
+                .naming(source.source.shape().settings().get(Shape.KEY) instanceof List<?> key ? key : List.of());
     }
 
     public void remember(int row, StoredReject record) {

@@ -120,7 +120,7 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
     /** Points out columns in whose first records a word such as NULL stands for nothing. */
     List<String> undeclaredMarkers(Records records, List<String> declared) {
         List<String> warnings = new ArrayList<>();
-        for (Reader reader : readers) {
+        for (Reader reader : source.shape().is(Shape.Trait.STORED) ? List.<Reader>of() : readers) {
             Map<String, Integer> counts = new TreeMap<>();
             for (int row = 0; row < records.count; row++) {
                 long cell = records.cells[reader.field][row];

@@ -32,11 +32,18 @@ public record Shape(
         /** Separated by semicolons, so a decimal comma is as likely as a point. */
         SEMICOLONS,
         /** Its values come as cells, as in a workbook, so nothing separates them. */
-        CELLS
+        CELLS,
+        /** Its values are a database's, so an empty text is never a missing value, and spaces count. */
+        STORED,
+        /** A table that is being migrated. It is the right source even if it is empty, or has no good row. */
+        WHOLE_TABLE
     }
 
     /** The header of the last field of a rejects file. No load reads that field. */
     public static final String PROBLEM = "#problem";
+
+    /** The setting with the headers by which a reject names its row. */
+    public static final String KEY = "key";
 
     public boolean is(Trait trait) {
         return traits.contains(trait);

@@ -5,6 +5,7 @@ import dev.tableload.internal.convert.ValueLimit;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,50 @@ public record Column(
                 null,
                 null,
                 0,
+                traits);
+    }
+
+    /** The same column, taken to hold just what another type says. */
+    public Column withType(DataType other) {
+        return new Column(
+                name,
+                sql,
+                other,
+                StoredForm.Plain.FORM,
+                sqlType,
+                baseType,
+                notNull,
+                defaultSql,
+                identity,
+                generated,
+                sequence,
+                typeId,
+                traits);
+    }
+
+    /** The same column, as if nothing filled it where a value is missing. */
+    public Column withoutDefault() {
+        Set<Trait> left = new HashSet<>(traits);
+        left.removeAll(Set.of(Trait.CONSTANT_DEFAULT, Trait.CALLABLE_DEFAULT, Trait.CALLS_SEQUENCE));
+        return new Column(
+                name, sql, type, form, sqlType, baseType, notNull, null, identity, generated, sequence, typeId, left);
+    }
+
+    /** The same column, with no sequence for a load to move. */
+    public Column withoutSequence() {
+        return new Column(
+                name,
+                sql,
+                type,
+                form,
+                sqlType,
+                baseType,
+                notNull,
+                defaultSql,
+                identity,
+                generated,
+                null,
+                typeId,
                 traits);
     }
 

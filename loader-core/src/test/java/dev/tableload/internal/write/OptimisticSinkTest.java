@@ -152,7 +152,8 @@ class OptimisticSinkTest {
             Session session = transaction.session();
             session.execute("CREATE TABLE t (id int PRIMARY KEY, up int" + up + ")");
             transaction.begin(new Transactions.Purpose(ZoneOffset.UTC, true));
-            PlannedSource source = PlannedLoad.of(spec, dataset, plugins, new TableFinder(session, database.dialect()))
+            PlannedSource source = PlannedLoad.of(
+                            spec, dataset, plugins, new TableFinder(session, database.dialect()), table -> table)
                     .sources()
                     .get(0);
             OptimisticSink inner = new OptimisticSink(

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +45,8 @@ public record PlannedLoad(
         List<PlannedSource> sources,
         List<String> warnings) {
     /** Takes the rules from the table; without a database, from the spec's schema, else from the values themselves. */
-    public static PlannedLoad of(LoadSpec spec, Dataset dataset, Plugins plugins, @Nullable TableFinder tables) {
+    public static PlannedLoad of(
+            LoadSpec spec, Dataset dataset, Plugins plugins, @Nullable TableFinder tables, UnaryOperator<Table> view) {
         Function<ExpectedHeaders, List<RecordSource>> open =
                 headers -> dataset.open(headers, () -> plugins.all(Format.class));
         String label = requireNonNullElse(
@@ -56,7 +58,7 @@ public record PlannedLoad(
                 ? ResolvedTarget.virtual(new TableName("", label), label, spec, open, null)
                 : ResolvedTarget.in(tables, spec, dataset, open);
         return new PlannedLoad(spec, dataset, plugins, target.table(), target.toCreate(), List.of(), target.warnings())
-                .plan(target.table(), target.sources(), tables);
+                .plan(view.apply(target.table()), target.sources(), tables);
     }
 
     /** The same load, against the table as it is now. */

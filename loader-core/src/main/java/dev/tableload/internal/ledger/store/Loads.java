@@ -229,7 +229,7 @@ public record Loads(LedgerSession ledger) {
         return ledger.query("SELECT * FROM {loads} " + rest);
     }
 
-    private LoadRecord record(ResultSet row, StatementContext context) throws SQLException {
+    LoadRecord record(ResultSet row, StatementContext context) throws SQLException {
         return new LoadRecord(
                 row.getLong("id"),
                 ledger.text(row, "target_table"),

@@ -115,7 +115,7 @@ public final class StoredSpec {
     }
 
     public static Map<String, Object> describe(RecordSource source, Spelling spelling, Map<String, String> headers) {
-        return ReplaySource.describe(source)
+        return ReplaySource.describe(source.name(), source.shape())
                 .put("columns", headers)
                 .put("decimal", spelling.usedMark())
                 .put("dateOrder", spelling.provenOrder())

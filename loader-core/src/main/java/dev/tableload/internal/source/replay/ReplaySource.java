@@ -59,7 +59,7 @@ public final class ReplaySource implements RecordSource {
                 .map(trait -> trait.choice(Shape.Trait.class))
                 .collect(Collectors.toSet());
         Map<String, Object> settings = new LinkedHashMap<>();
-        for (String key : List.of("format", "delimiter", "places")) {
+        for (String key : List.of("format", "delimiter", "places", Shape.KEY)) {
             stored.find(key).ifPresent(node -> settings.put(key, requireNonNull(node.plain())));
         }
         Map<String, DataType> types = new HashMap<>();
@@ -95,10 +95,9 @@ public final class ReplaySource implements RecordSource {
     }
 
     /** All that a replay must know of a source. */
-    public static Entries describe(RecordSource source) {
-        Shape shape = source.shape();
+    public static Entries describe(String name, Shape shape) {
         Entries entries = new Entries()
-                .put("name", source.name())
+                .put("name", name)
                 .put("headers", shape.headers())
                 .put("spare", shape.spare())
                 .put(

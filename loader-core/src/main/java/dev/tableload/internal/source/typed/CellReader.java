@@ -1,6 +1,5 @@
 package dev.tableload.internal.source.typed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +12,6 @@ import dev.tableload.internal.text.FileErrors;
 import dev.tableload.row.LoadException;
 import dev.tableload.spi.Format;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
@@ -132,16 +130,7 @@ public final class CellReader implements RecordReader, Format.Cells {
         int length = utf8.remaining();
         utf8.get(utf8.position(), out.bytes.reserve(length), start, length);
         out.bytes.size += length;
-        boolean valid = Words.findUnusual(out.bytes.array, start, start + length) == start + length
-                || !out.bytes.text(start, start + length).contains("\uFFFD")
-                || decodes(utf8);
-        cell(start, valid ? Cell.QUOTED : Cell.ERROR);
-    }
-
-    private static boolean decodes(ByteBuffer utf8) {
-        return !UTF_8.newDecoder()
-                .decode(utf8.duplicate(), CharBuffer.allocate(utf8.remaining()), true)
-                .isError();
+        cell(start, Words.isUtf8(out.bytes.array, start, start + length) ? Cell.QUOTED : Cell.ERROR);
     }
 
     @Override

@@ -101,7 +101,7 @@ public record TypedSource(String name, Shape shape, Supplier<RecordReader> reade
                 .getBytes(UTF_8);
     }
 
-    static String csv(String text) {
+    public static String csv(String text) {
         return text.matches("(?s)\\s.*|.*\\s|.*[,\"\r\n].*") ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 }

@@ -1,0 +1,85 @@
+package dev.tableload.internal.migrate;
+
+import dev.tableload.internal.database.Database;
+import dev.tableload.internal.database.Transaction;
+import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.dialect.Transactions;
+import dev.tableload.internal.ledger.store.Copies;
+import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.query.Snapshot;
+import dev.tableload.report.LoadListener;
+import dev.tableload.report.MigrationReport;
+import dev.tableload.row.LoadException;
+import dev.tableload.spec.Migration;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Opens a migration's source, plans, and runs. */
+public record Migrator(LedgerSchema ledger, Migration migration) {
+    private interface Work<T> {
+        T on(Planner.Survey survey, Snapshot snapshot);
+    }
+
+    private <T> T withSource(Work<T> work) {
+        try (Database source = Database.connectToSource(migration.source(), System.getenv())) {
+            SourceSchema schema = SourceSchema.of(source, migration);
+            try (Snapshot snapshot =
+                    new Snapshot(source, Math.min(Workers.MOST, schema.tables().size()), true)) {
+                try {
+                    return work.on(
+                            Planner.Survey.of(
+                                    schema,
+                                    snapshot,
+                                    migration,
+                                    ledger.database().dialect()),
+                            snapshot);
+                } finally {
+                    snapshot.abort();
+                }
+            }
+        }
+    }
+
+    private MigrationPlan plan(Planner.Survey survey) {
+        return ledger.database().with(session -> new Planner(survey, migration, ledger, session).plan());
+    }
+
+    public MigrationReport.Plan plan() {
+        MigrationPlan plan = withSource((survey, snapshot) -> plan(survey));
+        return new MigrationReport.Plan(plan.statements(), plan.allNotes());
+    }
+
+    public MigrationReport run(LoadListener listener) {
+        long start = System.nanoTime();
+        return withSource((survey, snapshot) -> {
+            MigrationPlan first = plan(survey);
+            Database target = ledger.database();
+            try {
+                ledger.migrateFrom(target.with(ledger::version));
+                try (Transaction turn = new Transaction(target.dialect(), target.open())) {
+                    MigrationPlan plan = takeTurn(turn, first) ? first : plan(survey);
+                    return new MigrationRun(new Site(ledger, plan.schema()), plan, snapshot, listener)
+                            .run(survey.schema().database().name(), start);
+                }
+            } catch (RuntimeException e) {
+                throw new LoadException(
+                        target.failure(e).finding()
+                                + "\nThe migration has not finished. The same command goes on with it, and keeps the tables that are copied already.",
+                        e);
+            }
+        });
+    }
+
+    /** Waits for any other migration into the same schema. False if that has changed what the plan was made for. */
+    private boolean takeTurn(Transaction turn, MigrationPlan plan) {
+        Dialect dialect = ledger.database().dialect();
+        if (dialect.transactions().blocksOthers()) {
+            return true;
+        }
+        turn.begin(new Transactions.Purpose(ZoneOffset.UTC, true));
+        ledger.on(turn.session()).locks().lock(List.of("migration into " + plan.schema()));
+        return ledger.database()
+                .with(session -> Copies.of(ledger, session).equals(plan.recorded())
+                        && dialect.staging().leftovers(session, plan.schema()).equals(plan.leftovers()));
+    }
+}

@@ -1,0 +1,5 @@
+/** A query's rows as a load's records. */
+@NullMarked
+package dev.tableload.internal.query;
+
+import org.jspecify.annotations.NullMarked;

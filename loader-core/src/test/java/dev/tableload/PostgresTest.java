@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
+import dev.tableload.report.Verification;
+import dev.tableload.schema.DataType;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Migration;
 import dev.tableload.spec.Mode;
 import dev.tableload.spec.WriteMethod;
 import dev.tableload.testing.Relay;
+import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -479,5 +483,40 @@ class PostgresTest extends OnDatabase {
     void anIndexOnAnExpressionIsNoKeyAndTheMessageSaysWhy() {
         sql("CREATE TABLE t (email text, n int); CREATE UNIQUE INDEX by_email ON t (lower(email))");
         assertRefused(csv("t", "email,n\na,5\n").mode(Mode.UPSERT).key(List.of("email")), "by_email", "expression");
+    }
+
+    @Test
+    void aMigrationKeepsItsOwnTypesAndFindsFreeNames() {
+        TestDatabase source =
+                Vendor.POSTGRESQL.freshDatabase("tableload_source").orElseThrow();
+        source.run(
+                "CREATE TYPE mood AS ENUM ('low', 'high')",
+                "CREATE DOMAIN year AS int CHECK (VALUE > 1900)",
+                "CREATE TYPE span AS RANGE (SUBTYPE = float8)",
+                "CREATE TABLE \"Odd\" (id serial PRIMARY KEY, m mood[], y year, s span, j json, tv tsvector, tags text[], at timestamptz, clock time, cost money)",
+                "CREATE INDEX by_tag ON \"Odd\" (lower(tags[1])) WHERE y > 2000",
+                "INSERT INTO \"Odd\" VALUES (1, '{high}', 2001, '[1,2)', ' {\"a\":1,\"a\":2}', '', '[0:1]={a,NULL}', '0044-03-15 12:00+00 BC', '24:00', 1.5)");
+        sql(
+                "CREATE TABLE \"Odd\" (id serial PRIMARY KEY); CREATE INDEX by_tag ON \"Odd\" (id); ALTER TABLE \"Odd\" RENAME TO earlier");
+        assertThat(loader.migrate(Migration.from(source.url())).notes())
+                .anyMatch(note -> note.contains("by_tag is named Odd_by_tag"));
+        assertThat(db.rows("SELECT o::text FROM \"Odd\" o")).isEqualTo(source.rows("SELECT o::text FROM \"Odd\" o"));
+        assertThat(db.rows("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'tableload_new%'"))
+                .isEmpty();
+        assertThat(loader.verify(Migration.from(source.url())).outcome()).isEqualTo(Verification.Outcome.EQUAL);
+    }
+
+    @Test
+    void aLargeMigratedTableWithEqualKeysKeepsTheFirst() {
+        TestDatabase source =
+                Vendor.POSTGRESQL.freshDatabase("tableload_source").orElseThrow();
+        source.run(
+                "CREATE TABLE t (id text PRIMARY KEY, v text)",
+                "INSERT INTO t SELECT i, repeat('a', 500) FROM generate_series(1, 10000) i",
+                "INSERT INTO t VALUES ('01', 'b')");
+        Migration migration = Migration.from(source.url())
+                .with("t", new Migration.TableSettings(null, Map.of("id", DataType.parse("int")), load -> {}));
+        assertThat(loader.migrate(migration).total()).isEqualTo(new Counts(10_001, 10_000, 0, 0, 1));
+        assertThat(rejects()).containsExactly("10001|duplicate");
     }
 }

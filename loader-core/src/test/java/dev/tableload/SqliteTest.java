@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tableload.internal.jdbc.Connections;
+import dev.tableload.report.LoadListener;
+import dev.tableload.report.RejectQuery;
+import dev.tableload.report.Verification;
 import dev.tableload.row.LoadException;
+import dev.tableload.spec.Migration;
+import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -56,6 +61,28 @@ class SqliteTest extends OnDatabase {
     void aNewColumnKeepsEveryDigit() {
         load(csv("t", "id,d\n1,12345678901.0123456789\n").create(true));
         assertThat(db.value("SELECT d || '' FROM t")).isEqualTo("12345678901.0123456789");
+    }
+
+    @Test
+    void aMigrationWidensTypesToTheirValuesAndRejectsOtherKinds() {
+        sql(
+                "CREATE TABLE t (id integer PRIMARY KEY, price integer, small smallint, d decimal(3,1), v varchar(2), free, seen date);"
+                        + " INSERT INTO t VALUES (1, 2.32, 70000, 100.25, 'long', 7, '2024-01-31'), (2, '1,000', 0, 0, '', 8, NULL), (3, 0, 0, 0, '', 9, 86400), (4, 0, 0, 0, CAST(x'ff' AS text), 9, NULL)");
+        TestDatabase h2 = Vendor.H2.freshDatabase().orElseGet(() -> org.junit.jupiter.api.Assumptions.abort());
+        try (Loader target = Loader.connect(h2.url(), Map.of())) {
+            target.migrate(Migration.from(db.url()));
+            assertThat(h2.rows("SELECT price, small, d, v, free + 1, seen FROM t"))
+                    .containsExactly("2.32|70000|100.25|long|8|2024-01-31");
+            assertThat(h2.rows("SELECT column_name FROM tableload.rejects ORDER BY line"))
+                    .containsExactly("price", "seen", "v");
+            assertThat(target.verify(Migration.from(db.url())).outcome()).isEqualTo(Verification.Outcome.LACKS_REJECTS);
+            target.replay(
+                    RejectQuery.open().withColumn("seen"),
+                    false,
+                    load -> load.pattern("seen", "epoch_seconds"),
+                    LoadListener.NONE);
+            assertThat(h2.value("SELECT seen FROM t WHERE id = 3")).isEqualTo("1970-01-02");
+        }
     }
 
     @Test

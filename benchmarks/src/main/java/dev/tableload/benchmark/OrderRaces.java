@@ -105,6 +105,7 @@ record OrderRaces(Track track) {
         races.put("100 rows", this::small);
         races.put("H2", this::h2);
         new DatabaseRaces(track).addTo(races);
+        new MigrationRaces(track).addTo(races);
     }
 
     /** A new server has yet to make its log files, which would count against whoever goes first. */

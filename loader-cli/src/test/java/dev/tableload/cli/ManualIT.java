@@ -36,6 +36,7 @@ class ManualIT extends Processes {
     private static String steady(String output) {
         return output.replaceAll("in \\d+\\.\\d+ s", "in _ s")
                 .replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:]+Z", "_")
+                .replaceAll("(?m)  \\d+\\.\\d\\d *$", "  _")
                 .replaceAll("(?m) +$", "")
                 .strip();
     }

@@ -1,7 +1,6 @@
 package dev.tableload.internal.engine;
 
 import dev.tableload.internal.batch.StoredReject;
-import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.text.Values;
 import dev.tableload.report.Counts;
 import dev.tableload.row.LoadException;
@@ -43,7 +42,7 @@ final class Limits {
             throw new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
                     + ", and allows none unless --max-rejects is given");
         }
-        if (load.plan().sources().get(0).source.shape().is(Shape.Trait.WHOLE_TABLE)) {
+        if (load.plan().isWholeTable()) {
             return;
         }
         if (!load.isReplay() && counts.read() > 0 && counts.rejected() == counts.read()) {

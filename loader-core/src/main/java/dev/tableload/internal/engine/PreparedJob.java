@@ -112,7 +112,10 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
                                         && inserts
                                         && order.deferred().isEmpty(),
                                 unique,
-                                unique && created.contains(load)));
+                                unique
+                                        && (created.contains(load)
+                                                || (writing.exclusive()
+                                                        && load.plan().isWholeTable()))));
     }
 
     /** Checks the foreign keys that close a cycle, now that all tables have their rows. */

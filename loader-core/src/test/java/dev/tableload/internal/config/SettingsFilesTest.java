@@ -100,8 +100,10 @@ class SettingsFilesTest {
         assertThat(job.get("properties").map().keySet()).containsExactlyInAnyOrderElementsOf(JobFormat.KEYS);
         assertThat(job.get("$defs").get("load").get("properties").map().keySet())
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(new SpecFormat(folder).names().stream(), Stream.of("source"))
+                        Stream.concat(new SpecFormat(folder).names().stream(), Stream.of("source", "from", "query"))
                                 .toList());
+        assertThat(job.get("properties").get("migrate").get("properties").map().keySet())
+                .containsExactlyInAnyOrderElementsOf(JobFormat.MIGRATE_KEYS);
     }
 
     @ParameterizedTest
@@ -119,7 +121,8 @@ class SettingsFilesTest {
                         assertThat(validator.validate(
                                         Files.readString(file)
                                                 .replace("type:", "typo:")
-                                                .replace("source:", "sauce:"),
+                                                .replace("source:", "sauce:")
+                                                .replace("names:", "nomes:"),
                                         InputFormat.YAML))
                                 .isNotEmpty();
                     });

@@ -14,6 +14,7 @@ import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
@@ -90,6 +91,11 @@ public record PlannedLoad(
                 toCreate,
                 sources.stream().filter(source -> names.test(source.name())).toList(),
                 warnings);
+    }
+
+    /** Whether it copies a table for a migration. */
+    public boolean isWholeTable() {
+        return sources.get(0).source.shape().is(Shape.Trait.WHOLE_TABLE);
     }
 
     public Writing writing() {

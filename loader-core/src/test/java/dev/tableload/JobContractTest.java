@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class JobContractTest extends Contract {
     private static final String TABLES =
-            "CREATE TABLE shop (id int PRIMARY KEY, name varchar(9));\nCREATE TABLE sale (id int PRIMARY KEY, shop int REFERENCES shop (id));\n";
+            "CREATE TABLE shop (id int PRIMARY KEY, name varchar(9));\nCREATE TABLE sale (id int PRIMARY KEY, shop int, FOREIGN KEY (shop) REFERENCES shop (id));\n";
 
     private Job job(String yaml) {
         return Jobs.read(file("job.yaml", yaml), Map.of("DAY", "mon"), settings -> {});

@@ -3,6 +3,7 @@ package dev.tableload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tableload.report.MigrationReport;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.report.Verification;
 import dev.tableload.spec.Migration;
@@ -64,6 +65,24 @@ class MySqlContractTest extends Contract {
                         "(10,,,,,{x},00011,,,,)");
         assertThat(postgres.get().value("SELECT col_description('item'::regclass, 10)"))
                 .isEqualTo("last");
+    }
+
+    @Test
+    void whatItCannotHaveIsNamedAndDoesNotStopAMigration() {
+        Optional<TestDatabase> source = Vendor.POSTGRESQL.freshDatabase();
+        assumeTrue(source.isPresent());
+        source.get()
+                .run(
+                        "CREATE TABLE p (id int PRIMARY KEY, url varchar(1000) UNIQUE, name text)",
+                        "CREATE UNIQUE INDEX by_name ON p (name)",
+                        "CREATE TABLE t (p int CONSTRAINT plus CHECK (p > 0) REFERENCES p ON UPDATE CASCADE)",
+                        "INSERT INTO p VALUES (1, 'a', 'b')",
+                        "INSERT INTO t VALUES (1)");
+        MigrationReport report = loader.migrate(Migration.from(source.get().url()));
+        assertThat(report.total().loaded()).isEqualTo(2);
+        assertThat(report.notes())
+                .hasSize(vendor == Vendor.MYSQL ? 2 : 1)
+                .anyMatch(note -> note.contains("the check plus"));
     }
 
     @Test

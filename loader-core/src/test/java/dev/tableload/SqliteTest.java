@@ -86,6 +86,23 @@ class SqliteTest extends OnDatabase {
     }
 
     @Test
+    void aMigrationToSqliteKeepsSpellingsAndCollationsAndOneElsewhereKeepsZones() {
+        sql(
+                "CREATE TABLE u (email text COLLATE NOCASE PRIMARY KEY); CREATE TABLE t (email text REFERENCES u, at datetime CHECK (at > '2000'), ok boolean, seen date, free);"
+                        + " INSERT INTO u VALUES ('a@b'); INSERT INTO t VALUES ('A@B', '2020-01-01T10:00:00+02:00', 't', 86400, 1), ('a@b', '2020-01-01 10:00', 1, NULL, 'x')");
+        TestDatabase copy = vendor().freshDatabase().orElseThrow();
+        try (Loader target = Loader.connect(copy.url(), Map.of());
+                Loader h2 = Loader.connect("jdbc:h2:mem:", Map.of())) {
+            assertThat(target.migrate(Migration.from(db.url())).notes())
+                    .containsExactly("t.free has both text and numbers, which all become text");
+            String stored = "SELECT email, quote(at), quote(ok), quote(seen) FROM t";
+            assertThat(copy.rows(stored)).hasSize(2).isEqualTo(db.rows(stored));
+            assertThat(String.join("\n", h2.plan(Migration.from(db.url())).notes()))
+                    .contains("t.at has times with a zone", "NOCASE of email (u)", "the check at > '2000'");
+        }
+    }
+
+    @Test
     void anotherWriterIsWaitedForOnlySoLong() throws SQLException {
         sql("CREATE TABLE t (id int)");
         load(csv("t", "id\n1\n"));

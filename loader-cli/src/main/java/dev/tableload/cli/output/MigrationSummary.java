@@ -58,6 +58,9 @@ public record MigrationSummary(Terminal terminal, boolean json) {
                 .map(reject -> reject.table() + ": " + reject.problem())
                 .toList();
         list(examples.size() < report.total().rejected() ? "The first rejects:" : "Rejects:", examples);
+        if (examples.stream().anyMatch(example -> example.contains("give --"))) {
+            terminal.say("An option that a reason names is for \"tableload rejects replay\".");
+        }
         if (!loads.isEmpty()) {
             new Summary(terminal, database, repeated).print(loads);
         }

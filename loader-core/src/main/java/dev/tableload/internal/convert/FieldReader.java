@@ -130,7 +130,9 @@ public final class FieldReader {
         if (Cell.is(cell, Cell.ERROR)) {
             return Flaw.invalid(Cell.ERROR_REASON);
         }
-        if (Cell.is(cell, Cell.MISFIT) && !local.readsTypedValues()) {
+        if (Cell.is(cell, Cell.MISFIT)
+                && !local.readsTypedValues()
+                && (out.kind != FieldType.OTHER || Cell.is(cell, Cell.BINARY))) {
             return Flaw.invalid("is not of its column's type, " + out.type)
                     .because(
                             out.kind.hasDate()

@@ -199,7 +199,11 @@ public final class CreateTable {
                 refers
                         || entity.key().contains(field.name())
                         || entity.uniqueKeys().stream()
-                                .anyMatch(key -> key.fields().contains(field.name())));
+                                .anyMatch(key -> key.fields().contains(field.name()))
+                        || entity.indexes().stream()
+                                .anyMatch(index -> index.unique()
+                                        && !isAsWritten(index)
+                                        && index.fields().contains(field.name())));
     }
 
     private String column(FieldDef field) {
@@ -317,13 +321,25 @@ public final class CreateTable {
         };
     }
 
+    /** An index of plain columns is spelled alike within a family of databases. */
+    private boolean isAsWritten(IndexDef index) {
+        return index.sql() != null
+                && (translator == null
+                        || (!index.fields().isEmpty()
+                                && !details.renamed()
+                                && translator.from().family().equals(dialect.family())));
+    }
+
     private Optional<String> index(IndexDef index) {
-        if (index.sql() != null && translator == null) {
+        if (index.sql() != null && isAsWritten(index)) {
             return Optional.of(ddl.index(table, nameOf(index), index.unique(), index.sql()));
         }
         if (index.fields().isEmpty()) {
             leftOut("the index " + index.sql());
             return Optional.empty();
+        }
+        if (index.sql() != null && index.unique()) {
+            leftOut("all but the columns of the unique index " + index.sql());
         }
         // A unique index must be of whole values.
         return Optional.of(ddl.index(

@@ -14,6 +14,8 @@ public interface Ddl {
         /** Foreign keys. */
         DEFERRABLE_KEYS,
         DEFERRABLE_UNIQUE_KEYS,
+        /** Two tables may each have a check or a foreign key of one name. */
+        LOCAL_CONSTRAINT_NAMES,
         EQUAL_NULLS,
         MATCH_FULL,
         SET_DEFAULT,
@@ -45,6 +47,16 @@ public interface Ddl {
 
     /** The most digits of a decimal that its usual column keeps. */
     int decimalDigits();
+
+    /** The most characters that the columns of a key may have together. */
+    default int longestKey() {
+        return Integer.MAX_VALUE;
+    }
+
+    /** Whether a check may read a column that the database numbers, or that a foreign key's action changes. */
+    default boolean checksAnyColumn() {
+        return true;
+    }
 
     String generatedClause(String expression);
 

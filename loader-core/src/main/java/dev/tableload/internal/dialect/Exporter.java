@@ -39,8 +39,8 @@ public interface Exporter {
     record Item(String kind, String name, @Nullable String table) {
         public static final String TABLE = "table";
         public static final String ROUTINE = "routine";
-        /** It is carried between databases of one kind. */
-        public static final String COLLATION = "case-blind collation of the key column";
+        /** How the kinds begin that are carried between databases of one kind. */
+        public static final String COLLATION = "case-blind collation";
     }
 
     /** A type that a user has defined, and the statement that defines it. */

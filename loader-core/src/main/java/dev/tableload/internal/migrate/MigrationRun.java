@@ -44,6 +44,9 @@ final class MigrationRun {
     /** From this size on, building indexes after the rows saves more than it costs. */
     private static final int LARGE_BYTES = 4 << 20;
 
+    private static final String BY_HAND =
+            ". If the statement is at fault, take it from --plan, mend it and run it yourself: a table that exists is filled as it is";
+
     private final Site site;
     private final Dialect dialect;
     private final MigrationPlan plan;
@@ -213,7 +216,7 @@ final class MigrationRun {
             throw new LoadException(
                     "cannot create " + table.label() + ": "
                             + site.database().failure(e).finding()
-                            + ". Take its statement from --plan, mend it and run it yourself: a table that exists is filled as it is",
+                            + BY_HAND,
                     e);
         }
     }
@@ -285,9 +288,14 @@ final class MigrationRun {
     private void addForeignKeys() {
         UnaryOperator<TableName> places = plan.places();
         for (NewTable table : plan.newTables()) {
-            table.addForeignKeys(places)
-                    .forEach(script -> site.run(session -> site.staging()
-                            .addForeignKey(session, script.statements().get(0))));
+            try {
+                table.addForeignKeys(places)
+                        .forEach(script -> site.run(session -> site.staging()
+                                .addForeignKey(session, script.statements().get(0))));
+            } catch (LoadException e) {
+                throw new LoadException(
+                        "cannot add a foreign key to " + dialect.label(table.name()) + ": " + e.finding() + BY_HAND, e);
+            }
         }
     }
 

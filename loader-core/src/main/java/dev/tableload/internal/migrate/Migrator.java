@@ -13,9 +13,12 @@ import dev.tableload.row.LoadException;
 import dev.tableload.spec.Migration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Opens a migration's source, plans, and runs. */
 public record Migrator(LedgerSchema ledger, Migration migration) {
+    private static final Pattern LOAD_OPTION = Pattern.compile("--(key|map|ignore|default|fill-required|batch-rows)");
+
     private interface Work<T> {
         T on(Planner.Survey survey, Snapshot snapshot);
     }
@@ -62,8 +65,12 @@ public record Migrator(LedgerSchema ledger, Migration migration) {
                             .run(survey.schema().database().name(), start);
                 }
             } catch (RuntimeException e) {
+                String finding = target.failure(e).finding();
                 throw new LoadException(
-                        target.failure(e).finding()
+                        finding
+                                + (LOAD_OPTION.matcher(finding).find()
+                                        ? "\nFor a migration, such an option is one of the table's settings in a job file, as \"key\" is for --key."
+                                        : "")
                                 + "\nThe migration has not finished. The same command goes on with it, and keeps the tables that are copied already.",
                         e);
             }

@@ -196,6 +196,11 @@ final class Planner {
                         name + "." + column.name() + " has the type " + type
                                 + ", which the target lacks; create that or its extension there, or state another under \"types\" in a job file");
             }
+            if (column.note() != null
+                    && table.created() != null
+                    && pairing.statedType(column.name()).isEmpty()) {
+                notes.add(name + "." + column.name() + " " + column.note());
+            }
             if (pairing.rule(column) == Exporter.Rule.ZERO_DATE_AS_NULL
                     && (column.zeroDates() > 0 || table.created() != null)) {
                 notes.add(name + "." + column.name() + ": " + Values.count(column.zeroDates(), "zero date") + " as NULL"
@@ -262,7 +267,7 @@ final class Planner {
                 .collect(Collectors.toSet());
         UnaryOperator<String> shown = source.syntax()::shown;
         items.stream()
-                .filter(item -> !(item.kind().equals(Exporter.Item.COLLATION)
+                .filter(item -> !(item.kind().startsWith(Exporter.Item.COLLATION)
                         && (target.handles(source.name()) || existing.contains(item.table()))))
                 .collect(groupingBy(
                         Exporter.Item::kind,

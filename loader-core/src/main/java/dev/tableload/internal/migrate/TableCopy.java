@@ -152,7 +152,7 @@ record TableCopy(Pairing pairing, @Nullable NewTable created, Dialect target, St
                     Column plain = created == null
                             ? column.withoutDefault()
                             : column.withoutDefault().withoutSequence();
-                    return from.sentAs() != null && from.column().sqlType().equals(column.sqlType())
+                    return from.sentAs() != null && from.column().sqlType().equalsIgnoreCase(column.sqlType())
                             ? plain.withType(DataType.of(from.sentAs()))
                             : plain;
                 })

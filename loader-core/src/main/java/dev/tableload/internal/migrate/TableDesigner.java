@@ -9,12 +9,14 @@ import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Exporter;
 import dev.tableload.internal.dialect.SourceColumn;
+import dev.tableload.internal.table.Check;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.ForeignKey;
 import dev.tableload.internal.table.Index;
 import dev.tableload.internal.table.Key;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
+import dev.tableload.row.LoadException;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.FieldDef;
@@ -23,6 +25,7 @@ import dev.tableload.schema.ForeignKeyDef;
 import dev.tableload.schema.IndexDef;
 import dev.tableload.schema.KeyDef;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,6 +108,8 @@ final class TableDesigner {
         private final EntityDef.Builder entity;
         private final Map<Object, String> names = new LinkedHashMap<>();
         private final Map<String, String> sqlTypes = new HashMap<>();
+        private final Naming.Pool ownConstraintNames =
+                target.ddl().has(Ddl.Feature.LOCAL_CONSTRAINT_NAMES) ? naming.pool(List.of()) : constraintNames;
         private final Naming.Pool ownIndexNames =
                 target.ddl().has(Ddl.Feature.INLINE_INDEXES) ? naming.pool(List.of()) : indexNames;
 
@@ -115,6 +120,9 @@ final class TableDesigner {
         }
 
         NewTable build(Map<String, String> comments) {
+            if (!isShortEnough(pairing.source().key(), "the primary key")) {
+                throw new LoadException(notes.get(notes.size() - 1));
+            }
             pairing.carried().forEach(column -> entity.field(field(column)));
             entity.key(
                     keeps("the primary key", pairing.source().key(), "")
@@ -123,8 +131,10 @@ final class TableDesigner {
             keysAndIndexes();
             table.checks().stream()
                     .filter(check -> keeps("the check " + check.name(), check.columns(), check.definition())
-                            && meansTheSame(check.columns(), "the check " + check.name()))
-                    .forEach(check -> name(check.definition(), check.name(), constraintNames, entity::sqlConstraint));
+                            && meansTheSame(check.columns(), "the check " + check.name(), check.definition())
+                            && isAllowed(check))
+                    .forEach(
+                            check -> name(check.definition(), check.name(), ownConstraintNames, entity::sqlConstraint));
             List<NewTable.Link> links = table.foreignKeys().stream()
                     .flatMap(key -> link(key).stream())
                     .distinct()
@@ -156,20 +166,67 @@ final class TableDesigner {
             return false;
         }
 
-        /** Some databases compare a boolean with numbers, which others refuse; and a stated type may compare in another way. */
-        private boolean meansTheSame(List<String> columns, String what) {
-            boolean differs = columns.stream()
-                    .map(pairing.source()::column)
-                    .anyMatch(column -> pairing.statedType(column.name())
-                                    .filter(type -> type.kind() != column.type().kind())
-                                    .isPresent()
-                            || (!sameKind
-                                    && List.of(FieldType.BOOLEAN, FieldType.OTHER, FieldType.ARRAY, FieldType.JSON)
-                                            .contains(column.type().kind())));
+        /** Databases differ in how they compare a boolean with a number, and text or a date with a literal. So may a stated type. */
+        private boolean meansTheSame(List<String> columns, String what, String sql) {
+            boolean hasLiteral = sql.contains("'");
+            boolean hasOddLiteral = sql.replaceAll("'(\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d)[^']*'", "")
+                    .contains("'");
+            boolean differs = columns.stream().map(pairing.source()::column).anyMatch(column -> {
+                FieldType kind = column.type().kind();
+                return pairing.statedType(column.name())
+                                .filter(type -> type.kind() != kind)
+                                .isPresent()
+                        || (!sameKind
+                                && (List.of(FieldType.BOOLEAN, FieldType.OTHER, FieldType.ARRAY, FieldType.JSON)
+                                                .contains(kind)
+                                        || (hasLiteral && column.ignoresCase())
+                                        || (hasOddLiteral && (kind.hasDate() || kind.hasTime()))));
+            });
             if (differs) {
                 leftOut(what, "a column of it is compared in another way here");
             }
             return !differs;
+        }
+
+        private boolean isAllowed(Check check) {
+            Set<ForeignKeyDef.Action> changing =
+                    EnumSet.of(ForeignKeyDef.Action.SET_NULL, ForeignKeyDef.Action.SET_DEFAULT);
+            boolean allowed = sameKind
+                    || target.ddl().checksAnyColumn()
+                    || check.columns().stream()
+                            .noneMatch(column -> table.column(column).sequence() != null
+                                    || table.foreignKeys().stream()
+                                            .anyMatch(key -> key.columns().contains(column)
+                                                    && (changing.contains(key.onDelete())
+                                                            || changing.contains(key.onUpdate())
+                                                            || key.onUpdate() == ForeignKeyDef.Action.CASCADE)));
+            if (!allowed) {
+                leftOut(
+                        "the check " + check.name(),
+                        target.name() + " checks no column that is numbered, or changed by a foreign key");
+            }
+            return allowed;
+        }
+
+        /** Text without a limit gets 255 characters in a key. */
+        private boolean isShortEnough(List<String> columns, String what) {
+            boolean fits = sameKind
+                    || columns.stream()
+                                    .map(column -> pairing.statedType(column)
+                                            .orElse(pairing.source()
+                                                    .column(column)
+                                                    .type()))
+                                    .filter(type -> type.kind().isText())
+                                    .mapToLong(type -> type.bounded() && type.size() <= 4000 ? type.size() : 255)
+                                    .sum()
+                            <= target.ddl().longestKey();
+            if (!fits) {
+                leftOut(
+                        what,
+                        "it is longer than the " + target.ddl().longestKey() + " characters that " + target.name()
+                                + " allows; state shorter \"types\" in a job file to keep it");
+            }
+            return fits;
         }
 
         /** Adds a part, unless an equal one is there. A catalog's description in place of a name is not carried. */
@@ -207,7 +264,7 @@ final class TableDesigner {
                     && !generated.matches("|ROW (START|END)")
                     && keeps(what, inputs, generated)
                     && meansTheSame(
-                            Stream.concat(inputs.stream(), Stream.of(name)).toList(), what);
+                            Stream.concat(inputs.stream(), Stream.of(name)).toList(), what, generated);
             return FieldDef.named(name)
                     .type(type)
                     .required(column.notNull() && !zeroes)
@@ -283,10 +340,11 @@ final class TableDesigner {
                 }
                 if (!key.plain()) {
                     leftOut("the unique index " + key.name(), "it is not simply of its columns");
-                } else if (keeps("the key " + key.name(), key.columns(), null)) {
+                } else if (keeps("the key " + key.name(), key.columns(), null)
+                        && isShortEnough(key.columns(), "the key " + key.name())) {
                     KeyDef unique = new KeyDef(key.columns(), key.nullsEqual(), key.deferral());
                     name(unique, key.name(), ownIndexNames, entity::uniqueKey);
-                    constraintNames.take(requireNonNull(names.get(unique)));
+                    ownConstraintNames.take(requireNonNull(names.get(unique)));
                 }
             }
             boolean asWritten = sameKind
@@ -301,7 +359,10 @@ final class TableDesigner {
                             "the " + (index.unique() ? "unique " : "") + "index " + index.name() + " "
                                     + index.definition(),
                             "it is not simply of its columns");
-                } else if (keeps("the index " + index.name(), index.columns(), index.definition())) {
+                } else if (keeps("the index " + index.name(), index.columns(), index.definition())
+                        && (!index.unique()
+                                || index.definition() != null
+                                || isShortEnough(index.columns(), "the unique index " + index.name()))) {
                     name(
                             new IndexDef(index.columns(), index.descending(), index.unique(), index.definition()),
                             index.name(),
@@ -340,7 +401,7 @@ final class TableDesigner {
                     key.onUpdate(),
                     key.matchFull(),
                     key.deferral());
-            name(def, key.name(), constraintNames, entity::foreignKey);
+            name(def, key.name(), ownConstraintNames, entity::foreignKey);
             return Optional.of(new NewTable.Link(
                     def,
                     key.columns().stream().map(pairing::targetOf).toList(),

@@ -121,7 +121,7 @@ final class Comparison {
             return row
                     + (first.surplus > 0
                             ? " is missing in the target"
-                            : " is in the target more often than in the source");
+                            : " is in the target, or among its rejects, more often than in the source");
         }
         return row
                 + IntStream.range(0, columns.size())

@@ -120,7 +120,7 @@ class TwiceContractTest extends Contract {
         assertThat(second.notes())
                 .anyMatch(note -> note.contains("3 open rejects of " + firstLoad()) && note.contains("2 fixes"));
         assertThat(db.rows("SELECT DISTINCT load_id FROM tableload.rejects WHERE status = 'open'"))
-                .containsExactly("2");
+                .containsExactly(String.valueOf(second.id()));
         loader.replay(RejectQuery.all());
         assertThat(table("t")).containsExactly("1|1", "2|2", "4|4");
         load(csv("t", "id,n\n5,5\n6,z\n").mode(Mode.UPSERT));

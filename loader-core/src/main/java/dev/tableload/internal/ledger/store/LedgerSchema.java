@@ -100,6 +100,7 @@ public final class LedgerSchema {
     /** Creates or migrates the ledger, unless it is at this version already. It uses connections of its own. */
     public void migrateFrom(int version) {
         for (int attempt = 1; version < VERSION; attempt++) {
+            long start = System.nanoTime();
             try {
                 // Flyway's first-run checks are outside its lock, so of two first runs one may fail, and need only try
                 // again.
@@ -121,7 +122,11 @@ public final class LedgerSchema {
                 if (cause != null && dialect.errors().remedy(cause).isPresent()) {
                     throw database.failure(e);
                 }
-                if (attempt == 5 || (cause != null && dialect.errors().isMissingPrivilege(cause))) {
+                // A lost race fails at once. A slow failure is one that Flyway has itself tried again and again.
+                boolean hopeless = version == 0 && System.nanoTime() - start > 8_000_000_000L;
+                if (attempt == 5
+                        || hopeless
+                        || (cause != null && dialect.errors().isMissingPrivilege(cause))) {
                     String finding = " " + names + ": "
                             + (cause == null ? e.getMessage() : dialect.errors().message(cause));
                     throw new LoadException(

@@ -115,7 +115,7 @@ class TwiceContractTest extends Contract {
         String text = "id,n\n1,1\n2,x\n3,y\n4,4,4\n";
         load(csv("t", text).mode(Mode.UPSERT));
         loader.ledger().fix(RejectQuery.open().withValue("x"), Map.of("n", "2"));
-        loader.ledger().fixRaw(3, "4,4");
+        loader.ledger().fixRaw(firstReject().id() + 2, "4,4");
         LoadReport second = load(csv("t", text).mode(Mode.UPSERT));
         assertThat(second.notes())
                 .anyMatch(note -> note.contains("3 open rejects of " + firstLoad()) && note.contains("2 fixes"));

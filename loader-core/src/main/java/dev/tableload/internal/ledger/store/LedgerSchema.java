@@ -119,13 +119,13 @@ public final class LedgerSchema {
                             "Flyway, which creates the ledger, has no module for this database on the class path; put that among the jars of --plugins, or load with --no-ledger --rejects-file FILE",
                             e);
                 }
-                if (cause != null && dialect.errors().remedy(cause).isPresent()) {
+                // A lost race fails at once. A slow failure has waited, or Flyway has itself tried again and again.
+                boolean slow = System.nanoTime() - start > 8_000_000_000L;
+                if (cause != null && dialect.errors().remedy(cause).isPresent() && (slow || attempt == 5)) {
                     throw database.failure(e);
                 }
-                // A lost race fails at once. A slow failure is one that Flyway has itself tried again and again.
-                boolean hopeless = version == 0 && System.nanoTime() - start > 8_000_000_000L;
                 if (attempt == 5
-                        || hopeless
+                        || (slow && version == 0)
                         || (cause != null && dialect.errors().isMissingPrivilege(cause))) {
                     String finding = " " + names + ": "
                             + (cause == null ? e.getMessage() : dialect.errors().message(cause));

@@ -1,8 +1,6 @@
 package dev.tableload.cli.output;
 
 import dev.tableload.report.Counts;
-import dev.tableload.report.LoadListener;
-import dev.tableload.row.Reject;
 import java.time.Duration;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -11,29 +9,15 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** A bar with the rate and the time left, on a terminal, for a load that takes long enough to need one. */
-public final class Progress implements LoadListener, AutoCloseable {
+public final class Progress extends ProgressDisplay implements AutoCloseable {
     private static final long DELAY_NANOS = 400_000_000;
 
-    private final Terminal terminal;
     private @Nullable ProgressBar bar;
     private String table = "";
     private long start;
 
     public Progress(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
-    @Override
-    public boolean wantsRecords() {
-        return false;
-    }
-
-    @Override
-    public void setAside(Reject reject) {}
-
-    @Override
-    public boolean cancelled() {
-        return terminal.cancelled();
+        super(terminal);
     }
 
     @Override

@@ -4,8 +4,6 @@ import static dev.tableload.cli.output.Terminal.count;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.report.Counts;
-import dev.tableload.report.LoadListener;
-import dev.tableload.row.Reject;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,30 +11,16 @@ import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** One line on a terminal, with the tables that are being copied and how far each has come. */
-public final class TablesUnderWay implements LoadListener, AutoCloseable {
+public final class TablesUnderWay extends ProgressDisplay implements AutoCloseable {
     private static final int WIDTH = 79;
     private static final long PAUSE_NANOS = 200_000_000;
 
-    private final Terminal terminal;
     private final Map<String, Long> rows = new LinkedHashMap<>();
     private final Set<String> copied = new HashSet<>();
     private long shownAt = System.nanoTime();
 
     public TablesUnderWay(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
-    @Override
-    public boolean wantsRecords() {
-        return false;
-    }
-
-    @Override
-    public void setAside(Reject reject) {}
-
-    @Override
-    public boolean cancelled() {
-        return terminal.cancelled();
+        super(terminal);
     }
 
     @Override

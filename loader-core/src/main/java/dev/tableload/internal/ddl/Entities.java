@@ -2,7 +2,6 @@ package dev.tableload.internal.ddl;
 
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Dialect;
-import dev.tableload.internal.dialect.SqlSyntax;
 import dev.tableload.internal.table.Check;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.ForeignKey;
@@ -83,17 +82,13 @@ public record Entities(TableFinder tables) {
                 .type(column.type())
                 .required(column.notNull())
                 .sql(new FieldDef.Sql(
-                        SchemaNames.needsExactName(dialect, storedName(column)) ? storedName(column) : null,
+                        SchemaNames.needsExactName(dialect, dialect.syntax().stored(column))
+                                ? dialect.syntax().stored(column)
+                                : null,
                         portable ? null : column.sqlType(),
                         serial || column.identity() != FieldDef.Identity.NONE ? null : column.defaultSql(),
                         "".equals(column.generated()) ? null : column.generated(),
                         serial ? FieldDef.Identity.BY_DEFAULT : column.identity()));
-    }
-
-    /** Users see a name in lower case if the database has folded it. */
-    private String storedName(Column column) {
-        SqlSyntax syntax = tables.dialect().syntax();
-        return syntax.quote(column.name()).equals(column.sql()) ? column.name() : syntax.fold(column.name());
     }
 
     private ForeignKeyDef foreignKey(ForeignKey key) {

@@ -16,6 +16,13 @@ public interface Sequences {
     /** Moves it past an id, never back; or says why it cannot. Where DDL commits, this does too. */
     Optional<String> advance(Session session, Table table, Column column, long largest);
 
+    /** A column's largest id; 0 if it has none. */
+    static long largestStored(Session session, Table table, Column column) {
+        return session.queryAsWritten("SELECT MAX(" + column.sql() + ") FROM " + table.sql())
+                .map((row, context) -> row.getLong(1))
+                .one();
+    }
+
     /** Runs the statement that moves one. */
     static Optional<String> attempt(Session session, Runnable move) {
         return session.attempt(move) ? Optional.empty() : FORBIDDEN;

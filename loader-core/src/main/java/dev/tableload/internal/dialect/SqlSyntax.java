@@ -27,6 +27,11 @@ public interface SqlSyntax {
         return fold(Names.shown(name)).equals(name) ? Names.shown(name) : name;
     }
 
+    /** A column's name as the database stores it: the reverse of {@link #shown}. */
+    default String stored(Column column) {
+        return quote(column.name()).equals(column.sql()) ? column.name() : fold(column.name());
+    }
+
     String literal(String text);
 
     /** What stands for a column's value in a statement. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tableload.internal.commit.Lent;
 import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.dialect.Sequences;
 import dev.tableload.internal.engine.Engine;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.store.Copies;
@@ -271,7 +272,7 @@ final class MigrationRun {
                             .ifPresent(column -> {
                                 long largest = Math.min(
                                         column.largestId(),
-                                        Math.max(last, SourceTable.largest(session, stored, column)));
+                                        Math.max(last, Sequences.largestStored(session, stored, column)));
                                 if (largest > 0) {
                                     dialect.sequences()
                                             .advance(session, stored, column, largest)

@@ -72,7 +72,7 @@ final class Naming {
     }
 
     String of(Column column) {
-        return of(source.quote(column.name()).equals(column.sql()) ? column.name() : source.fold(column.name()));
+        return of(source.stored(column));
     }
 
     /** For an index or a constraint, whose names are given as users see them. */

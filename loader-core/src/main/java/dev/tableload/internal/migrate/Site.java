@@ -23,19 +23,15 @@ record Site(LedgerSchema ledger, String schema) {
     }
 
     /** A transaction that sees the staged tables and types, with the settings that loads and the ledger rely on. */
-    <T> T write(Function<Session, T> work) {
-        return inTransaction(true, work);
+    void run(Consumer<Session> work) {
+        inTransaction(true, session -> {
+            work.accept(session);
+            return true;
+        });
     }
 
     <T> T read(Function<Session, T> work) {
         return inTransaction(false, work);
-    }
-
-    void run(Consumer<Session> work) {
-        write(session -> {
-            work.accept(session);
-            return true;
-        });
     }
 
     private <T> T inTransaction(boolean loading, Function<Session, T> work) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.dialect.Counter;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.dialect.Sequences;
 import dev.tableload.internal.dialect.SourceColumn;
 import dev.tableload.internal.jdbc.Session;
-import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Key;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.text.Names;
@@ -55,15 +55,9 @@ record SourceTable(
                                 .counter(session, table, column)
                                 .filter(Counter::rising)
                                 .map(counter -> counter.next() - 1)
-                                .orElseGet(() -> largest(session, table, column))));
+                                .orElseGet(() -> Sequences.largestStored(session, table, column))));
         return new SourceTable(
                 name, table, dialect.exporter().survey(session, table, rows, target), rows, settings, counters);
-    }
-
-    static long largest(Session session, Table table, Column column) {
-        return session.queryAsWritten("SELECT MAX(" + column.sql() + ") FROM " + table.sql())
-                .map((row, context) -> row.getLong(1))
-                .one();
     }
 
     /** The settings that the user gave for its load. */

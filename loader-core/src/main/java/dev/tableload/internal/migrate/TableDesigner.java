@@ -9,7 +9,6 @@ import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Exporter;
 import dev.tableload.internal.dialect.SourceColumn;
-import dev.tableload.internal.table.Check;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.ForeignKey;
 import dev.tableload.internal.table.Index;
@@ -25,7 +24,6 @@ import dev.tableload.schema.ForeignKeyDef;
 import dev.tableload.schema.IndexDef;
 import dev.tableload.schema.KeyDef;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,6 +103,8 @@ final class TableDesigner {
     private final class Design {
         private final Pairing pairing;
         private final Table table;
+        private final Portability portable;
+        private final boolean renamed;
         private final EntityDef.Builder entity;
         private final Map<Object, String> names = new LinkedHashMap<>();
         private final Map<String, String> sqlTypes = new HashMap<>();
@@ -116,23 +116,28 @@ final class TableDesigner {
         Design(Pairing pairing) {
             this.pairing = pairing;
             this.table = pairing.source().table();
+            this.portable = new Portability(pairing, target, sameKind, missingRoutines, notes);
+            this.renamed = pairing.carried().stream()
+                    .anyMatch(column -> !target.syntax()
+                            .quote(pairing.targetOf(column.name()))
+                            .equals(column.column().sql()));
             this.entity = EntityDef.named(pairing.source().name()).sqlDialect(source.name());
         }
 
         NewTable build(Map<String, String> comments) {
-            if (!isShortEnough(pairing.source().key(), "the primary key")) {
+            if (!portable.isShortEnough(pairing.source().key(), "the primary key")) {
                 throw new LoadException(notes.get(notes.size() - 1));
             }
             pairing.carried().forEach(column -> entity.field(field(column)));
             entity.key(
-                    keeps("the primary key", pairing.source().key(), "")
+                    portable.keeps("the primary key", pairing.source().key(), "")
                             ? pairing.source().key()
                             : List.of());
             keysAndIndexes();
             table.checks().stream()
-                    .filter(check -> keeps("the check " + check.name(), check.columns(), check.definition())
-                            && meansTheSame(check.columns(), "the check " + check.name(), check.definition())
-                            && isAllowed(check))
+                    .filter(check -> portable.keeps("the check " + check.name(), check.columns(), check.definition())
+                            && portable.meansTheSame(check.columns(), "the check " + check.name(), check.definition())
+                            && portable.isAllowed(check))
                     .forEach(
                             check -> name(check.definition(), check.name(), ownConstraintNames, entity::sqlConstraint));
             List<NewTable.Link> links = table.foreignKeys().stream()
@@ -141,92 +146,9 @@ final class TableDesigner {
                     .toList();
             Map<String, String> kept = new HashMap<>(comments);
             kept.keySet().removeIf(column -> !column.isEmpty() && !pairing.carries(List.of(column)));
-            boolean renamed = pairing.carried().stream()
-                    .anyMatch(column -> !target.syntax()
-                            .quote(pairing.targetOf(column.name()))
-                            .equals(column.column().sql()));
             names.values().removeIf(String::isEmpty);
             return new NewTable(
                     target, pairing.target(), entity.build(), new TableDetails(names, sqlTypes, kept, renamed), links);
-        }
-
-        private void leftOut(String what, String why) {
-            notes.add(pairing.source().name() + ": not carried: " + what + ", because " + why);
-        }
-
-        /** Whether all that a part is made of will be there. */
-        private boolean keeps(String what, List<String> columns, @Nullable String sql) {
-            if (!pairing.carries(columns)) {
-                leftOut(what, "one of its columns is ignored");
-            } else if (sql != null && missingRoutines.matcher(sql).find()) {
-                leftOut(what, "it calls a routine or a sequence that is not carried");
-            } else {
-                return true;
-            }
-            return false;
-        }
-
-        /** Databases differ in how they compare a boolean with a number, and text or a date with a literal. So may a stated type. */
-        private boolean meansTheSame(List<String> columns, String what, String sql) {
-            boolean hasLiteral = sql.contains("'");
-            boolean hasOddLiteral = sql.replaceAll("'(\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d)[^']*'", "")
-                    .contains("'");
-            boolean differs = columns.stream().map(pairing.source()::column).anyMatch(column -> {
-                FieldType kind = column.type().kind();
-                return pairing.statedType(column.name())
-                                .filter(type -> type.kind() != kind)
-                                .isPresent()
-                        || (!sameKind
-                                && (List.of(FieldType.BOOLEAN, FieldType.OTHER, FieldType.ARRAY, FieldType.JSON)
-                                                .contains(kind)
-                                        || (hasLiteral && column.ignoresCase())
-                                        || (hasOddLiteral && (kind.hasDate() || kind.hasTime()))));
-            });
-            if (differs) {
-                leftOut(what, "a column of it is compared in another way here");
-            }
-            return !differs;
-        }
-
-        private boolean isAllowed(Check check) {
-            Set<ForeignKeyDef.Action> changing =
-                    EnumSet.of(ForeignKeyDef.Action.SET_NULL, ForeignKeyDef.Action.SET_DEFAULT);
-            boolean allowed = sameKind
-                    || target.ddl().checksAnyColumn()
-                    || check.columns().stream()
-                            .noneMatch(column -> table.column(column).sequence() != null
-                                    || table.foreignKeys().stream()
-                                            .anyMatch(key -> key.columns().contains(column)
-                                                    && (changing.contains(key.onDelete())
-                                                            || changing.contains(key.onUpdate())
-                                                            || key.onUpdate() == ForeignKeyDef.Action.CASCADE)));
-            if (!allowed) {
-                leftOut(
-                        "the check " + check.name(),
-                        target.name() + " checks no column that is numbered, or changed by a foreign key");
-            }
-            return allowed;
-        }
-
-        /** Text without a limit gets 255 characters in a key. */
-        private boolean isShortEnough(List<String> columns, String what) {
-            boolean fits = sameKind
-                    || columns.stream()
-                                    .map(column -> pairing.statedType(column)
-                                            .orElse(pairing.source()
-                                                    .column(column)
-                                                    .type()))
-                                    .filter(type -> type.kind().isText())
-                                    .mapToLong(type -> type.bounded() && type.size() <= 4000 ? type.size() : 255)
-                                    .sum()
-                            <= target.ddl().longestKey();
-            if (!fits) {
-                leftOut(
-                        what,
-                        "it is longer than the " + target.ddl().longestKey() + " characters that " + target.name()
-                                + " allows; state shorter \"types\" in a job file to keep it");
-            }
-            return fits;
         }
 
         /** Adds a part, unless an equal one is there. A catalog's description in place of a name is not carried. */
@@ -262,8 +184,8 @@ final class TableDesigner {
                     .toList();
             boolean computes = generated != null
                     && !generated.matches("|ROW (START|END)")
-                    && keeps(what, inputs, generated)
-                    && meansTheSame(
+                    && portable.keeps(what, inputs, generated)
+                    && portable.meansTheSame(
                             Stream.concat(inputs.stream(), Stream.of(name)).toList(), what, generated);
             return FieldDef.named(name)
                     .type(type)
@@ -292,7 +214,7 @@ final class TableDesigner {
             if (sql == null
                     || carried.column().sequence() != null
                     || sql.startsWith("'0000-00-00")
-                    || !keeps("the default of " + carried.name(), List.of(), sql)) {
+                    || !portable.keeps("the default of " + carried.name(), List.of(), sql)) {
                 return null;
             }
             // A set's members become an array's elements, and a number becomes bits.
@@ -319,7 +241,7 @@ final class TableDesigner {
             if (needsIndex
                     || !(NewTable.canCount(type.kind())
                             || (sameKind && type.kind().isWhole()))) {
-                leftOut(
+                portable.leftOut(
                         "the numbering of " + column.name(),
                         needsIndex
                                 ? "it does not begin the primary key"
@@ -339,30 +261,25 @@ final class TableDesigner {
                     continue;
                 }
                 if (!key.plain()) {
-                    leftOut("the unique index " + key.name(), "it is not simply of its columns");
-                } else if (keeps("the key " + key.name(), key.columns(), null)
-                        && isShortEnough(key.columns(), "the key " + key.name())) {
+                    portable.leftOut("the unique index " + key.name(), "it is not simply of its columns");
+                } else if (portable.keeps("the key " + key.name(), key.columns(), null)
+                        && portable.isShortEnough(key.columns(), "the key " + key.name())) {
                     KeyDef unique = new KeyDef(key.columns(), key.nullsEqual(), key.deferral());
                     name(unique, key.name(), ownIndexNames, entity::uniqueKey);
                     ownConstraintNames.take(requireNonNull(names.get(unique)));
                 }
             }
-            boolean asWritten = sameKind
-                    && pairing.carries(table.columnNames())
-                    && table.columns().stream()
-                            .allMatch(column -> target.syntax()
-                                    .quote(pairing.targetOf(column.name()))
-                                    .equals(column.sql()));
+            boolean asWritten = sameKind && pairing.carries(table.columnNames()) && !renamed;
             for (Index index : table.indexes()) {
                 if (index.columns().isEmpty() && !asWritten) {
-                    leftOut(
+                    portable.leftOut(
                             "the " + (index.unique() ? "unique " : "") + "index " + index.name() + " "
                                     + index.definition(),
                             "it is not simply of its columns");
-                } else if (keeps("the index " + index.name(), index.columns(), index.definition())
+                } else if (portable.keeps("the index " + index.name(), index.columns(), index.definition())
                         && (!index.unique()
                                 || index.definition() != null
-                                || isShortEnough(index.columns(), "the unique index " + index.name()))) {
+                                || portable.isShortEnough(index.columns(), "the unique index " + index.name()))) {
                     name(
                             new IndexDef(index.columns(), index.descending(), index.unique(), index.definition()),
                             index.name(),
@@ -378,7 +295,7 @@ final class TableDesigner {
                     ? Optional.of(source.label(key.parent()) + " is not migrated")
                     : obstacle(pairing, key, parent);
             if (parent == null || obstacle.isPresent()) {
-                leftOut(
+                portable.leftOut(
                         key.name().startsWith("the ") ? key.name() : "the foreign key " + key.name(),
                         obstacle.orElseThrow());
                 return Optional.empty();
@@ -386,12 +303,7 @@ final class TableDesigner {
             Table existing = parent.existing();
             List<String> stored = key.parentColumns().stream()
                     .map(parent::targetOf)
-                    .map(name -> existing == null
-                                    || existing.column(name)
-                                            .sql()
-                                            .equals(target.syntax().quote(name))
-                            ? name
-                            : target.syntax().fold(name))
+                    .map(name -> existing == null ? name : target.syntax().stored(existing.column(name)))
                     .toList();
             ForeignKeyDef def = new ForeignKeyDef(
                     key.columns(),

@@ -8,6 +8,7 @@ import dev.tableload.internal.database.Database;
 import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.report.RejectQuery;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Migration;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
 import java.util.List;
@@ -75,5 +76,24 @@ class SharedLedgerContractTest extends Contract {
             assertThat(database.with(schema::version)).isEqualTo(LedgerSchema.VERSION);
         }
         assertThat(db.value("SELECT count(*) FROM tableload.history")).isEqualTo("1");
+    }
+
+    @Test
+    void aMigrationByAUserWhoMayNotCreateTablesStopsBeforeAnyWriteAndStillGivesItsPlan() {
+        assumeTrue(
+                vendor != Vendor.SQLITE && vendor != Vendor.FIREBIRD,
+                "one has no users, and the other refuses only the real statement");
+        sql("CREATE TABLE t (id int PRIMARY KEY)");
+        TestDatabase source = Vendor.SQLITE.freshDatabase("tableload_source").orElseThrow();
+        source.run("CREATE TABLE fresh (id int)");
+        Migration migration = Migration.from(source.url());
+        try (Loader ann = Loader.connect(user("ann").url(), Map.of())) {
+            assertThatThrownBy(() -> ann.migrate(migration)).hasMessageContainingAll("CREATE", "Nothing was written");
+            assertThat(ann.plan(migration).statements())
+                    .singleElement()
+                    .asString()
+                    .startsWith("CREATE TABLE");
+        }
+        assertThat(db.hasTable("rejects")).isFalse();
     }
 }

@@ -3,10 +3,13 @@ package dev.tableload.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tableload.cli.output.TablesUnderWay;
 import dev.tableload.cli.output.Terminal;
+import dev.tableload.report.Counts;
 import dev.tableload.testing.Programs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -215,5 +218,17 @@ class CommandsTest {
             Result result = run("id\n1\n", command.toArray(String[]::new));
             assertThat(result.out + result.err).as("%s", command).isNotEmpty().doesNotContain("S3c", "ret@");
         }
+    }
+
+    @Test
+    void aTerminalShowsTheTablesUnderWayAndIsLeftClean() {
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(InputStream.nullInputStream(), new StringWriter(), err, environment, true);
+        try (TablesUnderWay progress = new TablesUnderWay(terminal)) {
+            progress.progress("sale\u001b", new Counts(1200, 1200, 0, 0, 0), 0.1);
+            progress.progress("shop", new Counts(200_000, 200_000, 0, 0, 0), 1);
+            assertThat(err.toString()).contains("\r1 table copied; sale\\u001b 1,200 ");
+        }
+        assertThat(err.toString()).endsWith("\r" + " ".repeat(79) + "\r");
     }
 }

@@ -6,14 +6,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tableload.testing.Programs;
 import dev.tableload.testing.TestDatabase;
 import dev.tableload.testing.Vendor;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -127,5 +130,38 @@ class MigrationIT extends Processes {
                 .contains("code is not compared");
         assertThat(ended.output() + Files.readString(folder.resolve("new.db"), StandardCharsets.ISO_8859_1))
                 .doesNotContain("sesame");
+    }
+
+    /** A copy of the boolean converter that swaps true and false is put ahead of the real one. */
+    @Test
+    void verifySeesWhatABrokenConverterHasDone() throws Exception {
+        String jar = ROOT.resolve("loader-cli/target/tableload.jar").toString();
+        String sound = Files.readString(
+                ROOT.resolve("loader-core/src/main/java/dev/tableload/internal/convert/BooleanConverter.java"));
+        Path broken = Files.writeString(folder.resolve("BooleanConverter.java"), sound.replace("i & 1", "~i & 1"));
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                "-d",
+                                folder.resolve("broken").toString(),
+                                broken.toString()))
+                .isZero();
+        new TestDatabase(Vendor.SQLITE, "jdbc:sqlite:" + folder.resolve("old.db"))
+                .run("CREATE TABLE t (id int PRIMARY KEY, paid boolean)", "INSERT INTO t VALUES (7, 1), (8, NULL)");
+        environment.putAll(Map.of("TABLELOAD_FROM", "jdbc:sqlite:old.db", "TABLELOAD_DB", "jdbc:h2:./new"));
+        String command = "java -cp 'broken" + File.pathSeparator + jar + "' dev.tableload.cli.Main ";
+
+        assertThat(shell(command + "migrate").exit()).isZero();
+        assertThat(shell(command + "verify"))
+                .returns(1, Ended::exit)
+                .extracting(Ended::output)
+                .asString()
+                .contains("id = 7", "paid")
+                .doesNotContain("id = 8");
     }
 }

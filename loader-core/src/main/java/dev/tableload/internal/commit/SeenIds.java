@@ -154,9 +154,8 @@ public final class SeenIds {
             Collection<Long> others =
                     setAside.getOrDefault(column, new TreeMap<>()).values();
             if (!others.isEmpty() && Collections.max(others) > largest) {
-                Counter counter = dialect.sequences()
-                        .counter(session, table, column)
-                        .orElse(new Counter(1, Long.MAX_VALUE, true));
+                Counter counter =
+                        dialect.sequences().counter(session, table, column).orElse(new Counter(1, Long.MAX_VALUE, 1));
                 long used = Math.max(0, Math.max(largest, counter.next() - 1));
                 long halfway = used + (Math.min(counter.last(), column.largestId()) - used) / 2;
                 largest = others.stream().filter(id -> id <= halfway).reduce(largest, Math::max);

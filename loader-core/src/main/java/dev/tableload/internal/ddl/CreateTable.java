@@ -349,7 +349,10 @@ public final class CreateTable {
                 index.fields().stream()
                         .map(name -> (index.unique()
                                         ? columnName(dialect, field(name))
-                                        : ddl.indexPart(columnName(dialect, field(name)), type(field(name))))
+                                        : ddl.indexPart(
+                                                columnName(dialect, field(name)),
+                                                type(field(name)),
+                                                index.fields().size()))
                                 + clause(
                                         index.descending().contains(name),
                                         Ddl.Feature.DESCENDING_INDEX_PARTS,

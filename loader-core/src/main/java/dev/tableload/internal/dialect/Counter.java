@@ -5,5 +5,10 @@ package dev.tableload.internal.dialect;
  *
  * @param next the number that it gives next
  * @param last the highest that it can give
+ * @param step what it adds for each row
  */
-public record Counter(long next, long last, boolean rising) {}
+public record Counter(long next, long last, long step) {
+    public boolean rising() {
+        return step > 0;
+    }
+}

@@ -62,8 +62,8 @@ public interface Ddl {
 
     String tableOptions();
 
-    /** A column as a part of an index. */
-    String indexPart(String column, String sqlType);
+    /** A column as one of so many {@code parts} of an index that is not unique. */
+    String indexPart(String column, String sqlType, int parts);
 
     /** The statement, or the clause of {@code CREATE TABLE}, for an index. The name is quoted, and {@code definition} is in this database's SQL. */
     String index(String table, @Nullable String name, boolean unique, String definition);

@@ -15,9 +15,7 @@ public interface Staging {
     TableName place(TableName wanted);
 
     /** Why this user cannot build tables for a schema, if that can be known ahead. */
-    default Optional<String> obstacle(Session session, String schema) {
-        return Optional.empty();
-    }
+    Optional<String> obstacle(Session session, String schema);
 
     /** Whether a type of this name, which a user defined elsewhere, is here too. */
     default boolean hasType(Session session, String sqlType) {

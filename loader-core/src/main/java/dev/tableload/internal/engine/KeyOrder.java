@@ -21,7 +21,12 @@ import java.util.stream.Stream;
  *
  * @param deferred the foreign keys that close a cycle, and are checked at the end
  */
-record KeyOrder<T>(List<T> loads, Set<ForeignKey> deferred) {
+public record KeyOrder<T>(List<T> loads, Set<ForeignKey> deferred) {
+    /** Refuses tables whose foreign keys form a cycle that no order of loading can satisfy. */
+    public static void requireLoadable(List<Table> tables) {
+        of(tables, table -> table);
+    }
+
     static <T> KeyOrder<T> of(List<T> given, Function<T, Table> tableOf) {
         KeyOrder<T> order = new KeyOrder<>(new ArrayList<>(), new LinkedHashSet<>());
         List<T> left = new ArrayList<>(given);

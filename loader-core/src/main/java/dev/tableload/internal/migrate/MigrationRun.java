@@ -262,7 +262,7 @@ final class MigrationRun {
         table.pairing()
                 .source()
                 .counters()
-                .forEach((header, last) -> site.database().with(session -> {
+                .forEach((header, counter) -> site.database().with(session -> {
                     Table stored = dialect.catalog().describe(session, table.place());
                     Optional.of(header)
                             .filter(table.pairing().columns()::containsKey)
@@ -272,7 +272,7 @@ final class MigrationRun {
                             .ifPresent(column -> {
                                 long largest = Math.min(
                                         column.largestId(),
-                                        Math.max(last, Sequences.largestStored(session, stored, column)));
+                                        Math.max(counter.next() - 1, Sequences.largestStored(session, stored, column)));
                                 if (largest > 0) {
                                     dialect.sequences()
                                             .advance(session, stored, column, largest)

@@ -13,7 +13,9 @@ import dev.tableload.row.LoadException;
 import dev.tableload.spec.Migration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Opens a migration's source, plans, and runs. */
 public record Migrator(LedgerSchema ledger, Migration migration) {
@@ -47,15 +49,28 @@ public record Migrator(LedgerSchema ledger, Migration migration) {
         return ledger.database().with(session -> new Planner(survey, migration, ledger, session).plan());
     }
 
+    /** Why this user could not create the new tables. It does not stop a plan, which an administrator may then run. */
+    private Optional<String> obstacle(MigrationPlan plan) {
+        Database target = ledger.database();
+        return plan.created().isEmpty()
+                ? Optional.empty()
+                : target.with(session -> target.dialect().staging().obstacle(session, plan.schema()));
+    }
+
     public MigrationReport.Plan plan() {
         MigrationPlan plan = withSource((survey, snapshot) -> plan(survey));
-        return new MigrationReport.Plan(plan.statements(), plan.allNotes());
+        return new MigrationReport.Plan(
+                plan.statements(),
+                Stream.concat(plan.allNotes().stream(), obstacle(plan).stream()).toList());
     }
 
     public MigrationReport run(LoadListener listener) {
         long start = System.nanoTime();
         return withSource((survey, snapshot) -> {
             MigrationPlan first = plan(survey);
+            obstacle(first).ifPresent(finding -> {
+                throw new LoadException(finding + ". Nothing was written.");
+            });
             Database target = ledger.database();
             try {
                 ledger.migrateFrom(target.with(ledger::version));

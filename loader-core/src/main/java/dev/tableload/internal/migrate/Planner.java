@@ -8,6 +8,7 @@ import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Exporter;
 import dev.tableload.internal.dialect.SourceColumn;
+import dev.tableload.internal.engine.KeyOrder;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.store.Copies;
 import dev.tableload.internal.ledger.store.LedgerSchema;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Matches a source's tables with the target's, and finds every mistake that shows before the first write. */
 final class Planner {
@@ -98,9 +100,7 @@ final class Planner {
                 .filter(item -> !theirs.contains(item))
                 .toList();
         boolean createsAny = pairings.values().stream().anyMatch(pairing -> pairing.existing() == null);
-        target.staging().obstacle(session, schema).filter(finding -> createsAny).ifPresent(finding -> {
-            throw new LoadException(finding);
-        });
+
         TableDesigner designer = new TableDesigner(
                 source,
                 target,
@@ -130,6 +130,9 @@ final class Planner {
                 .filter(type -> createsAny && !target.staging().hasType(session, type.name()))
                 .forEach(types::add);
         tables.forEach(table -> check(table, types));
+        KeyOrder.requireLoadable(pairings.values().stream()
+                .flatMap(pairing -> Stream.ofNullable(pairing.existing()))
+                .toList());
         Set<String> done = done(tables, leftovers);
         noteWhatIsLeft(left, pairings.values());
         return new MigrationPlan(schema, tables, types, leftovers, recorded, done, notes);

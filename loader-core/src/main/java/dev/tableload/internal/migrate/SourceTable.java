@@ -7,21 +7,23 @@ import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Sequences;
 import dev.tableload.internal.dialect.SourceColumn;
 import dev.tableload.internal.jdbc.Session;
+import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Key;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Migration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A table of the source, with what its values showed.
  *
  * @param rows what follows FROM to read it
- * @param counters for each column that the database numbers, the last number that it gave
+ * @param counters for each column that the database numbers, where its numbering stands
  */
 record SourceTable(
         String name,
@@ -29,7 +31,7 @@ record SourceTable(
         List<SourceColumn> columns,
         String rows,
         Migration.TableSettings settings,
-        Map<String, Long> counters) {
+        Map<String, Counter> counters) {
     static SourceTable survey(Session session, SourceSchema schema, Table table, Migration migration, Dialect target) {
         String name = schema.nameOf(table);
         Dialect dialect = schema.dialect();
@@ -45,17 +47,11 @@ record SourceTable(
                 ? Migration.TableSettings.NONE
                 : requireNonNull(migration.settings().get(globs.get(0)));
         String rows = schema.rows(session, table, settings.where());
-        Map<String, Long> counters = new HashMap<>();
+        Map<String, Counter> counters = new TreeMap<>();
         table.columns().stream()
                 .filter(column ->
                         column.sequence() != null && column.type().kind().isWhole())
-                .forEach(column -> counters.put(
-                        column.name(),
-                        dialect.sequences()
-                                .counter(session, table, column)
-                                .filter(Counter::rising)
-                                .map(counter -> counter.next() - 1)
-                                .orElseGet(() -> Sequences.largestStored(session, table, column))));
+                .forEach(column -> counters.put(column.name(), counter(session, dialect, table, column)));
         return new SourceTable(
                 name, table, dialect.exporter().survey(session, table, rows, target), rows, settings, counters);
     }
@@ -83,5 +79,15 @@ record SourceTable(
                     + Names.hint(typed, table.columnNames()));
         }
         return table.columnNames().get(place);
+    }
+
+    /** A counter that falls, or that this user may not see, is taken to stand after the largest id. */
+    private static Counter counter(Session session, Dialect dialect, Table table, Column column) {
+        Optional<Counter> own = dialect.sequences().counter(session, table, column);
+        return own.filter(Counter::rising)
+                .orElseGet(() -> new Counter(
+                        Math.min(Long.MAX_VALUE - 1, Sequences.largestStored(session, table, column)) + 1,
+                        Long.MAX_VALUE,
+                        own.map(Counter::step).orElse(1L)));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.ddl.TableDetails;
+import dev.tableload.internal.dialect.Counter;
 import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.dialect.Exporter;
@@ -247,6 +248,12 @@ final class TableDesigner {
                                 ? "it does not begin the primary key"
                                 : "a column of the type " + type + " cannot be numbered");
                 return FieldDef.Identity.NONE;
+            }
+            Counter counter = pairing.source().counters().get(column.name());
+            if (counter != null && counter.step() != 1) {
+                portable.leftOut(
+                        "the step of " + counter.step() + " in the numbering of " + column.name(),
+                        "new tables count in steps of 1");
             }
             return column.identity() == FieldDef.Identity.ALWAYS
                     ? FieldDef.Identity.ALWAYS

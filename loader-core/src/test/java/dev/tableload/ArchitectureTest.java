@@ -42,6 +42,7 @@ class ArchitectureTest {
                     ".internal.query",
                     ".internal.ddl",
                     ".internal.write",
+                    ".internal.feed",
                     ".internal.vendor..",
                     ".internal.ledger..",
                     ".internal.commit",

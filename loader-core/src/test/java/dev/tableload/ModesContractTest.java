@@ -96,7 +96,8 @@ class ModesContractTest extends Contract {
         assertThat(List.of(report.inserted(), report.updated(), report.unchanged()))
                 .containsExactly(1L, 2L, 298L);
         assertThat(report.changes())
-                .containsExactlyInAnyOrder(new ColumnChanges("opt", 1, 0, 0), new ColumnChanges("preset", 1, 0, 0));
+                .containsExactlyInAnyOrder(
+                        new ColumnChanges("opt", 1, 0, 0, 0), new ColumnChanges("preset", 1, 0, 0, 0));
         assertThat(rejects()).containsExactly("303|missing");
     }
 

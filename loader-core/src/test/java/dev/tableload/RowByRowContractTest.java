@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +48,33 @@ class RowByRowContractTest extends Contract {
         for (int seed = 0; seed < Integer.getInteger("seeds", 20); seed++) {
             compare(seed, seed % 4 == 0 ? Mode.SKIP : Mode.UPSERT);
         }
+    }
+
+    @Test
+    void syncEqualsUpsertingEachRowAndDeletingTheRestWhileOthersWrite() throws SQLException {
+        sql("CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (0), (1), (2), (3), (4), (5)");
+        for (int seed = 0; seed < Integer.getInteger("seeds", 12); seed++) {
+            compare(seed, Mode.SYNC);
+        }
+    }
+
+    /** Inserts rows outside a sync's scope until it is told to stop, and gives the statements that went through. */
+    private CompletableFuture<List<String>> otherWriter(String table, AtomicBoolean goesOn) {
+        return CompletableFuture.supplyAsync(() -> {
+            List<String> done = new ArrayList<>();
+            for (int id = 1_000_000; goesOn.get() && done.size() < 40; id++) {
+                String statement = "INSERT INTO %s (id, area) VALUES (" + id + ", 2)";
+                try {
+                    db.run(statement.formatted(table));
+                    done.add(statement);
+                } catch (IllegalStateException e) {
+                    assertThat(vendor)
+                            .as("only a database with one writer may turn it away: %s", e)
+                            .isEqualTo(Vendor.SQLITE);
+                }
+            }
+            return done;
+        });
     }
 
     /** The oracle tries all the rows again for as long as any more of them land. */
@@ -143,16 +172,27 @@ class RowByRowContractTest extends Contract {
                     .toArray(String[]::new));
             oneAtATime(table, before, Mode.APPEND);
         }
-        List<List<Object>> rows = rows(random, 20 + random.nextInt(range), range);
+        List<List<Object>> rows = new ArrayList<>(rows(random, 20 + random.nextInt(range), range));
+        // A feed has most of the table's rows as they are.
+        before.stream()
+                .filter(row -> mode == Mode.SYNC && random.nextInt(4) > 0)
+                .forEach(row -> rows.add(random.nextInt(rows.size()), row));
         List<String> expected = oneAtATime(theirs, rows, mode);
         LoadSpec.Builder spec = csv(ours, text(rows))
                 .mode(mode)
                 .method(random.nextInt(4) == 0 ? WriteMethod.INSERT : WriteMethod.COPY)
                 .batchRows(List.of(1, 7, 40, 5000, 5000).get(random.nextInt(5)));
         switch (random.nextInt(4)) {
-            case 0 -> spec.resumable(true).writers(3);
+            case 0 -> spec.resumable(mode != Mode.SYNC).writers(mode == Mode.SYNC ? 1 : 3);
             case 1 -> spec.exclusive(true);
             default -> {}
+        }
+        AtomicBoolean loading = new AtomicBoolean(mode == Mode.SYNC);
+        CompletableFuture<List<String>> others = otherWriter(ours, loading);
+        if (mode == Mode.SYNC) {
+            spec.within("area", "1").maxRemoved(1_000_000).exclusive(false);
+            db.run("DELETE FROM " + theirs + " WHERE id NOT IN ("
+                    + rows.stream().map(row -> row.get(0).toString()).distinct().collect(joining(", ")) + ")");
         }
         List<String> found = new ArrayList<>();
         try {
@@ -162,6 +202,8 @@ class RowByRowContractTest extends Contract {
         } catch (LoadFailedException e) {
             assertThat(e).hasMessageContaining("every record was rejected");
         }
+        loading.set(false);
+        others.join().forEach(statement -> db.run(statement.formatted(theirs)));
         String all = "SELECT * FROM %s ORDER BY 1, 2, 3, 4, 5";
         assertThat(db.rows(all.formatted(ours)))
                 .as("seed %d: %s", seed, definition)
@@ -176,6 +218,7 @@ class RowByRowContractTest extends Contract {
                 "b numeric(4,1)",
                 "word varchar(9)",
                 "parent int"));
+        parts.addAll(mode == Mode.SYNC ? List.of("area int DEFAULT 1") : List.of());
         Stream.of(
                         "UNIQUE (a, b)",
                         "UNIQUE (word)",
@@ -230,7 +273,7 @@ class RowByRowContractTest extends Contract {
                     statement.setObject(column, rows.get(i).get(column % 5));
                 }
                 try {
-                    if (!exists || mode == Mode.UPSERT) {
+                    if (!exists || mode.updates()) {
                         statement.executeUpdate();
                     }
                 } catch (SQLException e) {

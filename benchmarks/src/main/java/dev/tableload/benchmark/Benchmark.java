@@ -53,6 +53,7 @@ public final class Benchmark implements Callable<Integer> {
         try (Track track = new Track(rows)) {
             Map<String, Callable<Race>> races = new LinkedHashMap<>();
             new OrderRaces(track).addTo(races);
+            new FeedRaces(track).addTo(races);
             new ShapeRaces(track).addTo(races);
             new WideRaces(track).addTo(races);
             new OrderRaces(track).withLedger(track.postgres);

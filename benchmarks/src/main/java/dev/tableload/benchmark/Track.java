@@ -2,6 +2,7 @@ package dev.tableload.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tableload.Jobs;
 import dev.tableload.Loader;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
@@ -146,6 +147,7 @@ final class Track implements AutoCloseable {
                 case "--writers" -> spec.writers(Integer.parseInt(next.next()));
                 case "--mode" -> spec.mode(Mode.valueOf(next.next().toUpperCase(Locale.ROOT)));
                 case "--check" -> spec.check(next.next());
+                case "--lookup", "--clean", "--expect" -> Jobs.applySetting(spec, option.substring(2), next.next());
                 case "--filter" -> spec.filter(next.next());
                 case "--carry" -> spec.carry(next.next().replaceFirst(":.*", ""), "customer_id");
                 case "--widths" ->

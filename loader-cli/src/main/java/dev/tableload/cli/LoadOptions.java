@@ -58,6 +58,7 @@ final class LoadOptions {
         options.line.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
         options.common();
         options.steps();
+        options.feeds();
         options.reading();
         options.converting();
         options.writing();
@@ -77,7 +78,7 @@ final class LoadOptions {
                 "A schema in YAML, JSON or XML, laid over the table's own.",
                 (b, v) -> b.schema(Schemas.read(Path.of(v))));
         setting(ROWS, "--entity NAME", "Which of the schema's entities.");
-        setting(WRITES, "--mode MODE", "append, skip, upsert or replace. Default: append.");
+        setting(WRITES, "--mode MODE", "append, skip, upsert, sync or replace. Default: append.");
         setting(WRITES, "--max-rejects N|P%", "Above this the load fails. Within it, the exit code is 0.");
         many(
                 ALL,
@@ -102,6 +103,16 @@ final class LoadOptions {
             b.carry(parts[0], parts.length == 1 ? new String[0] : parts[1].split(",", -1));
         });
         many(ROWS, "--set COLUMN=EXPR", "Compute a column.", (b, v) -> pair(v, b::set));
+        many(
+                ROWS,
+                "--lookup COLUMN=TABLE(KEY=FIELD)",
+                "Fill a column with the id of the row that a field finds in another table.",
+                (b, v) -> pair(v, b::lookup));
+        many(
+                EnumSet.of(Use.LOAD, Use.PREVIEW, Use.INFER, Use.REPLAY),
+                "--clean COLUMN=EXPR",
+                "Edit a field's text. This runs first, before conversion.",
+                (b, v) -> pair(v, b::clean));
         many(ROWS, "--check EXPR", "Reject a row that fails.", LoadSpec.Builder::check);
         many(ROWS, "--filter EXPR", "Set aside a row that fails, which is no error.", LoadSpec.Builder::filter);
         many(
@@ -121,6 +132,24 @@ final class LoadOptions {
                 b -> b.keepFiltered(false));
         setting(EnumSet.of(Use.INFER), "--plugins DIR", "Jars with processors, functions and formats.");
         endSection("Steps, run in the order written");
+    }
+
+    private void feeds() {
+        Set<Use> tables = EnumSet.of(Use.LOAD, Use.REPLAY);
+        many(
+                WRITES,
+                "--expect EXPR",
+                "Fail unless this holds, such as 'read == footer(2)' or 'sum(qty) > 0'.",
+                LoadSpec.Builder::expect);
+        setting(tables, "--newer COLUMN", "Upsert and sync skip a row that is older here than the table's.");
+        many(tables, "--within COLUMN=VALUE", "Sync concerns only these rows.", (b, v) -> pair(v, b::within));
+        many(
+                tables,
+                "--retire COLUMN=EXPR",
+                "Sync sets this in the rows that the source lacks, and does not delete them.",
+                (b, v) -> pair(v, b::retire));
+        setting(LOADS, "--max-removed N|P%", "Above this a sync fails. Default: a fifth of the rows, or ten.");
+        endSection("Recurring feeds");
     }
 
     private void reading() {
@@ -166,7 +195,7 @@ final class LoadOptions {
         list(
                 EnumSet.of(Use.LOAD, Use.REPLAY),
                 "--key COLUMNS",
-                "By which skip and upsert find a row. Default: the primary key.");
+                "By which skip, upsert and sync find a row. Default: the primary key.");
         setting(LOADS, "--again", "Load a file that the ledger shows as loaded.");
         flag(
                 EnumSet.of(Use.LOAD),

@@ -13,6 +13,7 @@ import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.MigrationReport;
 import dev.tableload.row.LoadException;
+import dev.tableload.row.Secrets;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.Migration;
 import java.util.List;
@@ -106,8 +107,7 @@ abstract class LoadingCommand implements Callable<Integer> {
         } catch (LoadException e) {
             if (json && !(e instanceof LoadFailedException)) {
                 Output.json(
-                        terminal,
-                        Output.object("load", null, "status", "failed", "error", Terminal.withoutSecrets(e.finding())));
+                        terminal, Output.object("load", null, "status", "failed", "error", Secrets.hide(e.finding())));
             }
             throw e;
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.row.LoadException;
+import dev.tableload.row.Secrets;
 import java.sql.DriverManager;
 import java.text.NumberFormat;
 import java.util.GregorianCalendar;
@@ -133,7 +134,7 @@ public final class Main {
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {
-                    terminal.error(Terminal.withoutSecrets(
+                    terminal.error(Secrets.hide(
                             error instanceof LoadException known && !(command.getCommand() instanceof RunCommand)
                                     ? known.finding()
                                     : error instanceof LoadException || error instanceof IllegalArgumentException

@@ -30,7 +30,7 @@ final class MigrateCommand extends LoadingCommand {
             names = "--mode",
             paramLabel = "MODE",
             order = 6,
-            description = "For tables that have rows already: append, skip, upsert or replace.")
+            description = "For tables that have rows already: append, skip, upsert, sync or replace.")
     @Nullable
     Mode mode;
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param id its id in the ledger; 0 if nothing was stored there
  * @param updated of the rows loaded by an upsert, those that changed a row
  * @param unchanged of the rows loaded by an upsert, those that the table held as they are
+ * @param deleted the rows that a sync deleted, because the source lacked them
+ * @param retired the same, for a sync that retires them
  * @param reasons the commonest first
  * @param examples the first few rejected records
  * @param notes what was recognised about the sources
@@ -27,6 +29,8 @@ public record LoadReport(
         Counts counts,
         long updated,
         long unchanged,
+        long deleted,
+        long retired,
         Duration duration,
         List<ColumnChanges> changes,
         List<Reason> reasons,

@@ -51,7 +51,14 @@ final class OptionNames {
             "exclusive",
             "method",
             "batch-rows",
-            "rejects-file");
+            "rejects-file",
+            "lookup",
+            "clean",
+            "within",
+            "retire",
+            "max-removed",
+            "newer",
+            "expect");
 
     private static final Map<String, String> OTHERS = Map.ofEntries(
             Map.entry("table", "table and into()"),

@@ -28,4 +28,9 @@ public record Conversion(
             throw new IllegalArgumentException("two-digit years must start from a full year, such as 1950");
         }
     }
+
+    /** The same, with the decimal mark stated. */
+    public Conversion withDecimal(@Nullable Character mark) {
+        return new Conversion(nulls, shortRows, dateOrder, yearFrom, patterns, mark, zone, round, fillRequired);
+    }
 }

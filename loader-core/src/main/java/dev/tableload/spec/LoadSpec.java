@@ -17,29 +17,37 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything about one load. Start with {@link #from(Path)}.
  *
- * @param mappings for a column, the header that it is read from
+ * @param mappings for a column, the headers that it may be read from
  */
 public record LoadSpec(
         List<Source> sources,
         @Nullable String table,
         @Nullable EntityDef entity,
-        Map<String, String> mappings,
+        Map<String, List<String>> mappings,
         List<String> ignored,
         List<Step> steps,
         @Nullable Path plugins,
         Reading reading,
         Conversion conversion,
-        Writing writing) {
+        Writing writing,
+        Feed feed) {
     public LoadSpec {
         sources = List.copyOf(sources);
         mappings = Collections.unmodifiableMap(new LinkedHashMap<>(mappings));
         ignored = List.copyOf(ignored);
         steps = List.copyOf(steps);
+        feed.requireFit(writing);
+    }
+
+    /** The steps of one kind, in order. */
+    public <T extends Step> List<T> steps(Class<T> kind) {
+        return steps.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     public static Builder from(Path path) {
@@ -53,7 +61,12 @@ public record LoadSpec(
     /** Each method is an option of {@code tableload load}. Those that name a column or a marker can be repeated. */
     public static final class Builder {
         private final List<Source> sources;
-        private final Map<String, String> mappings = new LinkedHashMap<>();
+        private final Map<String, List<String>> mappings = new LinkedHashMap<>();
+        private final Map<String, String> within = new LinkedHashMap<>();
+        private final Map<String, String> retire = new LinkedHashMap<>();
+        private final List<String> expectations = new ArrayList<>();
+        private @Nullable RejectLimit maxRemoved;
+        private @Nullable String newer;
         private final List<String> ignored = new ArrayList<>();
         private final List<Step> steps = new ArrayList<>();
         private final List<String> nulls = new ArrayList<>();
@@ -135,15 +148,20 @@ public record LoadSpec(
             return this;
         }
 
-        /** The unique columns by which skip and upsert find a row. Default: the primary key. */
+        /** The unique columns by which skip, upsert and sync find a row. Default: the primary key. */
         public Builder key(List<String> columns) {
             this.key = columns;
             return this;
         }
 
-        /** Reads a column from a header of another name. */
+        /** Reads a column from a header of another name. Of several for one column, the last counts that the source has. */
         public Builder map(String column, String header) {
-            mappings.put(column, header);
+            mappings.merge(
+                    column,
+                    List.of(header),
+                    (earlier, own) -> Stream.concat(
+                                    earlier.stream().filter(other -> !other.equals(header)), own.stream())
+                            .toList());
             return this;
         }
 
@@ -183,6 +201,50 @@ public record LoadSpec(
         /** Computes a column. */
         public Builder set(String column, String expression) {
             return step(new Step.Compute(column, expression));
+        }
+
+        /** Edits a field's text before it is converted. In the expression, each name is a field's text. */
+        public Builder clean(String column, String expression) {
+            return step(new Step.Clean(column, expression));
+        }
+
+        /** Fills a column with the id of another table's row, found as in {@code product(sku=SKU)}. */
+        public Builder lookup(String column, String tableAndKey) {
+            return step(Step.Lookup.parse(column, tableAndKey));
+        }
+
+        /** Limits a sync to the table's rows that have this value, and rejects a record that has another. */
+        public Builder within(String column, String value) {
+            within.put(column, value);
+            return this;
+        }
+
+        /** Has a sync set this column in the rows that the source lacks, and not delete them. */
+        public Builder retire(String column, String expression) {
+            retire.put(column, expression);
+            return this;
+        }
+
+        /** Above this a sync fails. Default: a fifth of the rows, or ten if that is more. */
+        public Builder maxRemoved(RejectLimit limit) {
+            this.maxRemoved = limit;
+            return this;
+        }
+
+        public Builder maxRemoved(long count) {
+            return maxRemoved(new RejectLimit(BigDecimal.valueOf(count), false));
+        }
+
+        /** Has an upsert or a sync skip a row whose value in this column is less than the table's. */
+        public Builder newer(String column) {
+            this.newer = column;
+            return this;
+        }
+
+        /** A condition on the counts, {@code sum(FIELD)} and {@code footer(N)}. Unless it holds, the load fails. */
+        public Builder expect(String expression) {
+            expectations.add(expression);
+            return this;
         }
 
         /** Rejects a row that fails; unknown passes. */
@@ -479,7 +541,8 @@ public record LoadSpec(
                             writers,
                             exclusive,
                             rejectsOutput,
-                            ledger));
+                            ledger),
+                    new Feed(within, retire, maxRemoved, newer, expectations));
         }
 
         private @Nullable EntityDef chosenEntity() {

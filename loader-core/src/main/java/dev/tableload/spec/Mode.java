@@ -11,7 +11,19 @@ public enum Mode {
     /** Updates the columns that the file or a step supplies; the last in the file wins. */
     UPSERT,
     /** Deletes the table's rows first, in the same transaction. */
-    REPLACE;
+    REPLACE,
+    /** Upserts, and then deletes the rows that the source lacks. */
+    SYNC;
+
+    /** Whether a row whose key is there changes the stored one. */
+    public boolean updates() {
+        return this == UPSERT || this == SYNC;
+    }
+
+    /** Whether each row is looked for by its key. */
+    public boolean findsRows() {
+        return this == SKIP || updates();
+    }
 
     @Override
     public String toString() {

@@ -2,11 +2,11 @@ package dev.tableload.spec;
 
 import java.math.BigDecimal;
 
-/** How many rejects a load may have: a number, or a percentage of the records read. */
+/** How many rejects a load may have: a number, or a percentage of the records read. It also limits the rows that a sync removes. */
 public record RejectLimit(BigDecimal amount, boolean percent) {
     public RejectLimit {
         if (amount.signum() < 0 || (percent && amount.compareTo(BigDecimal.valueOf(100)) > 0)) {
-            throw new IllegalArgumentException("a reject limit is at least 0, and at most 100%");
+            throw new IllegalArgumentException("a limit is at least 0, and at most 100%");
         }
     }
 
@@ -14,7 +14,7 @@ public record RejectLimit(BigDecimal amount, boolean percent) {
     public static RejectLimit parse(String text) {
         if (!text.matches("\\d{1,18}|\\d{1,3}(\\.\\d{1,9})?%")) {
             throw new IllegalArgumentException(
-                    "\"" + text + "\" is not a reject limit; give a number such as 10, or a share such as 0.5%");
+                    "\"" + text + "\" is not a limit; give a number such as 10, or a share such as 0.5%");
         }
         return new RejectLimit(new BigDecimal(text.replace("%", "")), text.endsWith("%"));
     }

@@ -24,8 +24,8 @@ public record Writing(
         if (batchRows != null && batchRows < 1) {
             throw new IllegalArgumentException("a batch needs at least 1 row");
         }
-        if (!key.isEmpty() && mode != Mode.SKIP && mode != Mode.UPSERT) {
-            throw new IllegalArgumentException("a key is only for the modes skip and upsert");
+        if (!key.isEmpty() && !mode.findsRows()) {
+            throw new IllegalArgumentException("a key is only for the modes skip, upsert and sync");
         }
         if (writers < 1 || writers > 32 || (writers > 1 && !resumable)) {
             throw new IllegalArgumentException("there can be 1 to 32 writers, and more than one needs --resumable");
@@ -39,6 +39,10 @@ public record Writing(
         }
         if (exclusive && resumable) {
             throw new IllegalArgumentException("an exclusive load is one transaction, so it cannot be resumable");
+        }
+        if (resumable && mode == Mode.SYNC) {
+            throw new IllegalArgumentException(
+                    "a sync is one transaction, so it cannot be resumable; leave out --resumable");
         }
         if (resumable && mode == Mode.REPLACE) {
             throw new IllegalArgumentException(

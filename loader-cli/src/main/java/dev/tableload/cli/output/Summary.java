@@ -27,6 +27,13 @@ public record Summary(Terminal terminal, String database, String repeated) {
             terminal.say("There was nothing to load into " + database + ".");
         }
         reports.forEach(this::print);
+        if (reports.size() > 1) {
+            terminal.say("Total of " + count(reports.size(), "load") + ": "
+                    + sum(reports.stream()
+                            .filter(report -> report.outcome() != LoadReport.Outcome.ALREADY_LOADED)
+                            .map(LoadReport::counts)
+                            .reduce(Counts.NONE, Counts::plus)));
+        }
     }
 
     private void print(LoadReport report) {
@@ -45,12 +52,13 @@ public record Summary(Terminal terminal, String database, String repeated) {
                     + count(counts.loaded(), "row") + " into " + place
                     + String.format(Locale.ROOT, " in %.2f s", seconds)
                     + (counts.read() >= 10_000 ? " (" + count((long) (counts.read() / seconds)) + " records/s)" : ""));
-            terminal.say("  " + count(counts.read()) + " read = " + count(counts.loaded()) + " loaded + "
-                    + count(counts.skipped()) + " skipped + " + count(counts.filtered()) + " filtered + "
-                    + count(counts.rejected()) + " rejected");
-            if (report.mode() == Mode.UPSERT) {
+            terminal.say("  " + sum(counts));
+            if (report.mode().updates()) {
                 terminal.say("  " + count(report.inserted()) + " inserted, " + count(report.updated()) + " updated, "
-                        + count(report.unchanged()) + " unchanged");
+                        + count(report.unchanged()) + " unchanged"
+                        + (report.retired() > 0
+                                ? "; " + count(report.retired()) + " retired"
+                                : report.mode() == Mode.SYNC ? "; " + count(report.deleted()) + " deleted" : ""));
             }
             changes(report.changes());
             report.notes().forEach(note -> terminal.say("  " + note));
@@ -65,7 +73,13 @@ public record Summary(Terminal terminal, String database, String repeated) {
         }
     }
 
+    private static String sum(Counts counts) {
+        return count(counts.read()) + " read = " + count(counts.loaded()) + " loaded + " + count(counts.skipped())
+                + " skipped + " + count(counts.filtered()) + " filtered + " + count(counts.rejected()) + " rejected";
+    }
+
     public void changes(List<ColumnChanges> changes) {
+        changes("cleaned", changes, ColumnChanges::cleaned);
         changes("filled", changes, ColumnChanges::filled);
         changes("trimmed", changes, ColumnChanges::trimmed);
         changes("rounded", changes, ColumnChanges::rounded);

@@ -33,6 +33,10 @@ public final class SummaryJson {
                 report.updated(),
                 "unchanged",
                 report.unchanged(),
+                "deleted",
+                report.deleted(),
+                "retired",
+                report.retired(),
                 "seconds",
                 BigDecimal.valueOf(report.duration().toMillis(), 3),
                 "changes",
@@ -94,7 +98,16 @@ public final class SummaryJson {
     public static List<?> changes(List<ColumnChanges> changes) {
         return changes.stream()
                 .map(c -> Output.object(
-                        "column", c.column(), "filled", c.filled(), "trimmed", c.trimmed(), "rounded", c.rounded()))
+                        "column",
+                        c.column(),
+                        "filled",
+                        c.filled(),
+                        "trimmed",
+                        c.trimmed(),
+                        "rounded",
+                        c.rounded(),
+                        "cleaned",
+                        c.cleaned()))
                 .toList();
     }
 }

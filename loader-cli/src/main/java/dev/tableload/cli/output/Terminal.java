@@ -2,6 +2,7 @@ package dev.tableload.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tableload.row.Secrets;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -62,12 +63,7 @@ public final class Terminal {
     }
 
     public static String withoutPasswords(String text) {
-        return withoutSecrets(text).replaceAll("(://[^:/\\s]*:)[^\\s'@&;]+", "$1***");
-    }
-
-    /** For a URL that was given in place of a file or a name. As a path, it has lost one of its two slashes. */
-    public static String withoutSecrets(String text) {
-        return text.replaceAll("(?i)((?:password|pwd)=)[^\\s&;]+|(:[/\\\\]{1,2}[^:/\\s]*:)\\S+(?=@)", "$1$2***");
+        return Secrets.hide(text).replaceAll("(://[^:/\\s]*:)[^\\s'@&;]+", "$1***");
     }
 
     /** Prints one line. */

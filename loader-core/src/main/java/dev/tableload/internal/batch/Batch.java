@@ -32,6 +32,9 @@ public final class Batch {
     /** The name of the source that it is a slice of. */
     public String source = "";
 
+    /** Its load's id in the ledger; 0 if that is not entered there. */
+    public long loadId;
+
     /** How many records of that source came before it. */
     public long position;
     /** How many rows have been set aside. */

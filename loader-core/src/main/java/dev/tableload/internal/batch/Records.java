@@ -4,7 +4,9 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A slice of a source: its bytes, where each record is in them and, once split, where each field is. Reused. */
@@ -29,6 +31,8 @@ public final class Records {
     public long[][] cells;
     /** False only if no value has a NUL character, which saves looking at each. */
     public boolean mayHaveNul;
+    /** By field, its cells as the source had them, where a step has cleaned it since. */
+    public final Map<Integer, long[]> uncleaned = new HashMap<>();
     /** For a replay, the reject that each record comes from. */
     public final List<StoredReject> origins = new ArrayList<>();
 
@@ -41,6 +45,7 @@ public final class Records {
         bytes.size = 0;
         mayHaveNul = true;
         origins.clear();
+        uncleaned.clear();
     }
 
     /** Adds a record and gives its place. */
@@ -74,6 +79,11 @@ public final class Records {
         }
     }
 
+    /** A field's cell before any cleaning. */
+    public long asWritten(int field, int row) {
+        return uncleaned.isEmpty() ? cells[field][row] : uncleaned.getOrDefault(field, cells[field])[row];
+    }
+
     public String text(long cell) {
         return bytes.text(Cell.from(cell), Cell.to(cell));
     }
@@ -82,7 +92,7 @@ public final class Records {
     public List<String> texts(int row) {
         List<String> texts = new ArrayList<>();
         for (int field = 0; field < Math.min(widths[row], cells.length); field++) {
-            texts.add(text(cells[field][row]));
+            texts.add(text(asWritten(field, row)));
         }
         return texts;
     }

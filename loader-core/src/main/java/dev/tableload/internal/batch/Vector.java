@@ -40,6 +40,7 @@ public final class Vector {
     public static final int FILLED = 8;
     public static final int TRIMMED = 16;
     public static final int ROUNDED = 32;
+    public static final int CLEANED = 64;
 
     /** For an upsert: the value was missing, and whatever stands here now is only for a new row. */
     private static final int NEW_ONLY = 128;
@@ -141,6 +142,16 @@ public final class Vector {
     /** 1 if the row has a value, else 0; without a branch that missing values would mispredict. */
     public int count(int row) {
         return (1 << VALUE) >>> state(row) & 1;
+    }
+
+    /** Whether a row has a value in all of these. */
+    public static boolean haveAll(Vector[] vectors, int row) {
+        for (Vector vector : vectors) {
+            if (!vector.has(row)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public boolean isMissing(int row) {

@@ -82,4 +82,21 @@ public final class Words {
         }
         return true;
     }
+
+    /** Adds a number to a hash. Each of its bits reaches all of the result's. */
+    public static long mix(long hash, long value) {
+        long mixed = (hash ^ value) * 0x9E3779B97F4A7C15L;
+        mixed = (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
+        return mixed ^ (mixed >>> 29);
+    }
+
+    /** Adds some bytes to a hash, with their length. */
+    public static long mix(long hash, byte[] bytes, int from, int to) {
+        long mixed = mix(hash, to - from);
+        int at = from;
+        for (; at + 8 <= to; at += 8) {
+            mixed = mix(mixed, (long) LONGS.get(bytes, at));
+        }
+        return at == to ? mixed : mix(mixed, (long) LONGS.get(bytes, at) << (8 * (at - to)));
+    }
 }

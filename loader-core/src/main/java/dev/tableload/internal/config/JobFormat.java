@@ -28,8 +28,8 @@ public final class JobFormat {
             List.of("from", "tables", "exclude", "names", "mode", "maxRejects", "settings");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
-    /** In these, {@code ${...}} is a field's name, so only a variable that is set is replaced. */
-    private static final Set<String> EXPRESSIONS = Set.of("steps", "schema");
+    /** In these, {@code ${...}} is a field's name. */
+    private static final Set<String> EXPRESSIONS = Set.of("steps", "clean", "expect", "retire");
 
     private JobFormat() {}
 
@@ -37,7 +37,7 @@ public final class JobFormat {
     public static Job read(Path file, Map<String, String> environment, Consumer<LoadSpec.Builder> overrides) {
         Path folder = requireNonNullElse(file.getParent(), file.getFileSystem().getPath(""));
         SpecFormat format = new SpecFormat(folder);
-        Node root = substitute(Documents.read(file), environment, false);
+        Node root = substitute(Documents.read(file), environment);
         root.map(KEYS);
         List<LoadSpec> loads = new ArrayList<>();
         for (Node load : root.find("loads").map(Node::list).orElse(List.of())) {
@@ -98,15 +98,15 @@ public final class JobFormat {
     }
 
     /** Values are replaced after parsing, so a variable can never add a key. */
-    private static Node substitute(Node node, Map<String, String> environment, boolean lenient) {
+    private static Node substitute(Node node, Map<String, String> environment) {
         if (node.value() instanceof String text) {
             return new Node(node.file(), node.line(), VARIABLE.matcher(text).replaceAll(variable -> {
                 String value = environment.getOrDefault(variable.group(1), variable.group(2));
-                if (value == null && !lenient) {
+                if (value == null) {
                     throw node.error("the environment variable " + variable.group(1)
                             + " is not set; set it, or write ${" + variable.group(1) + ":-default}");
                 }
-                return Matcher.quoteReplacement(requireNonNullElse(value, variable.group()));
+                return Matcher.quoteReplacement(value);
             }));
         }
         if (node.value() instanceof List) {
@@ -114,7 +114,7 @@ public final class JobFormat {
                     node.file(),
                     node.line(),
                     node.list().stream()
-                            .map(item -> substitute(item, environment, lenient))
+                            .map(item -> substitute(item, environment))
                             .toList());
         }
         if (node.value() == null) {
@@ -122,8 +122,11 @@ public final class JobFormat {
         }
         Map<String, Node> entries = new LinkedHashMap<>();
         node.map()
-                .forEach((key, entry) ->
-                        entries.put(key, substitute(entry, environment, lenient || EXPRESSIONS.contains(key))));
+                .forEach((key, entry) -> entries.put(
+                        key,
+                        EXPRESSIONS.contains(key) || (key.equals("schema") && entry.value() instanceof Map)
+                                ? entry
+                                : substitute(entry, environment)));
         return new Node(node.file(), node.line(), entries);
     }
 }

@@ -105,6 +105,21 @@ public record Node(String file, int line, @Nullable Object value) {
         return value == null ? Map.of() : (Map<String, Node>) value;
     }
 
+    /** {@code column = text}, or a map of them. {@code meaning} says what the text is. */
+    public Map<String, String> pairs(String meaning) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        if (value instanceof String text) {
+            String[] parts = text.split("=", 2);
+            if (parts.length < 2) {
+                throw error("\"" + text + "\" is not COLUMN=" + meaning);
+            }
+            pairs.put(parts[0].strip(), parts[1].strip());
+        } else {
+            map().forEach((column, entry) -> pairs.put(column, entry.text()));
+        }
+        return pairs;
+    }
+
     /** The entries, after refusing any key that is not known. */
     public Map<String, Node> map(Collection<String> known) {
         map().forEach((key, entry) -> {

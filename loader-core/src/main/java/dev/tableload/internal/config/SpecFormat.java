@@ -38,7 +38,14 @@ public final class SpecFormat {
                 s -> s.entity() == null ? null : SchemaFormat.write(SchemaDef.of(s.entity())),
                 (b, n) -> b.schema(n.value() instanceof String ? SchemaFormat.read(path(n)) : SchemaFormat.read(n)));
         add("entity", s -> null, (b, n) -> b.entity(n.text()));
-        add("map", LoadSpec::mappings, (b, n) -> n.map().forEach((column, header) -> b.map(column, header.text())));
+        add(
+                "map",
+                SpecFormat::mappings,
+                (b, n) -> n.map()
+                        .forEach((column, headers) -> (headers.value() instanceof List
+                                        ? headers.texts()
+                                        : List.of(headers.text()))
+                                .forEach(header -> b.map(column, header))));
         add("ignore", LoadSpec::ignored, (b, n) -> n.texts().forEach(b::ignore));
         add(
                 "steps",
@@ -51,6 +58,26 @@ public final class SpecFormat {
         addReading();
         addConversion();
         addWriting();
+        addFeed();
+    }
+
+    /** A single header is written as itself, which is how stored hashes have it. */
+    private static Map<String, Object> mappings(LoadSpec spec) {
+        Map<String, Object> written = new LinkedHashMap<>();
+        spec.mappings()
+                .forEach((column, headers) -> written.put(column, headers.size() == 1 ? headers.get(0) : headers));
+        return written;
+    }
+
+    /** Lookups and cleaning are written among the steps. Expectations and the limit concern one run, so a replay has neither. */
+    private void addFeed() {
+        add("lookup", s -> null, (b, n) -> StepFormat.read("lookup", n).forEach(b::step));
+        add("clean", s -> null, (b, n) -> StepFormat.read("clean", n).forEach(b::step));
+        add("within", s -> s.feed().within(), (b, n) -> n.pairs("VALUE").forEach(b::within));
+        add("retire", s -> s.feed().retire(), (b, n) -> n.pairs("EXPRESSION").forEach(b::retire));
+        add("newer", s -> s.feed().newer(), (b, n) -> b.newer(n.text()));
+        add("maxRemoved", s -> null, (b, n) -> b.maxRemoved(n.as(RejectLimit::parse)));
+        add("expect", s -> null, (b, n) -> n.texts().forEach(b::expect));
     }
 
     private void addReading() {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class StepFormat {
     private static final String JAVA_CHECK = "javaCheck";
     private static final String JAVA_FILTER = "javaFilter";
-    private static final List<String> STEPS =
-            List.of("default", "carry", "set", "check", "filter", "processor", JAVA_CHECK, JAVA_FILTER);
+    private static final List<String> STEPS = List.of(
+            "default", "carry", "set", "check", "filter", "processor", "lookup", "clean", JAVA_CHECK, JAVA_FILTER);
 
     /** Stands for a filter that was Java code, which a document cannot hold. */
     public record LostFilter(String reason) implements Filter {
@@ -34,10 +34,15 @@ public final class StepFormat {
 
     private StepFormat() {}
 
+    /** Steps of one kind, from what would stand under its name. */
+    static List<Step> read(String kind, Node main) {
+        return read(new Node(main.file(), main.line(), Map.of(kind, main)));
+    }
+
     static List<Step> read(Node node) {
         String kind = STEPS.stream().filter(node.map()::containsKey).findFirst().orElseThrow(() -> {
-            node.map(STEPS.subList(0, 6));
-            return node.error("a step is one of " + String.join(", ", STEPS.subList(0, 6)));
+            node.map(STEPS.subList(0, STEPS.indexOf(JAVA_CHECK)));
+            return node.error("a step is one of " + String.join(", ", STEPS.subList(0, STEPS.indexOf(JAVA_CHECK))));
         });
         Node main = node.get(kind);
         node.map(List.of(
@@ -53,6 +58,8 @@ public final class StepFormat {
         return switch (kind) {
             case "default" -> assignments(main, Step.Default::new);
             case "set" -> assignments(main, Step.Compute::new);
+            case "clean" -> assignments(main, Step.Clean::new);
+            case "lookup" -> main.checked(() -> assignments(main, Step.Lookup::parse));
             case "carry" ->
                 List.of(new Step.Carry(
                         main.text(), node.find("key").map(Node::texts).orElse(List.of())));
@@ -67,17 +74,9 @@ public final class StepFormat {
         };
     }
 
-    /** {@code column = expression}, or a map of them. */
     private static List<Step> assignments(Node node, BiFunction<String, String, Step> step) {
-        if (node.value() instanceof String text) {
-            String[] parts = text.split("=", 2);
-            if (parts.length < 2) {
-                throw node.error("\"" + text + "\" is not COLUMN=EXPRESSION");
-            }
-            return List.of(step.apply(parts[0].strip(), parts[1].strip()));
-        }
-        return node.map().entrySet().stream()
-                .map(entry -> step.apply(entry.getKey(), entry.getValue().text()))
+        return node.pairs("EXPRESSION").entrySet().stream()
+                .map(pair -> step.apply(pair.getKey(), pair.getValue()))
                 .toList();
     }
 
@@ -87,6 +86,10 @@ public final class StepFormat {
             entries.put("default", Map.of(fill.column(), fill.expression()));
         } else if (step instanceof Step.Compute set) {
             entries.put("set", Map.of(set.column(), set.expression()));
+        } else if (step instanceof Step.Clean clean) {
+            entries.put("clean", Map.of(clean.column(), clean.expression()));
+        } else if (step instanceof Step.Lookup lookup) {
+            entries.put("lookup", Map.of(lookup.column(), lookup.toString()));
         } else if (step instanceof Step.Carry carry) {
             entries.put("carry", carry.column()).put("key", carry.key());
         } else if (step instanceof Step.Rule rule) {

@@ -86,7 +86,13 @@ public final class FieldReader {
             } else {
                 flaw = read(cell, text, out, row);
             }
-            if (flaw != null) {
+            if (flaw != null && Cell.is(cell, Cell.ERROR) && cell != records.asWritten(field, row)) {
+                out.states[row] = Vector.INVALID;
+                batch.reject(
+                        row,
+                        new Flaw(Code.RULE, "cannot be cleaned", records.text(cell))
+                                .at(column, records.text(records.asWritten(field, row))));
+            } else if (flaw != null) {
                 out.states[row] = Vector.INVALID;
                 String written = records.text(cell);
                 boolean marker = flaw.code() == Code.INVALID && looksMissing(written);
@@ -94,6 +100,12 @@ public final class FieldReader {
                         row,
                         (marker ? flaw.because("give --null " + written + " if it means missing") : flaw)
                                 .at(column, written));
+            }
+        }
+        for (int row = records.uncleaned.containsKey(field) ? firstRow : endRow; row < endRow; row++) {
+            if (cells[row] != records.asWritten(field, row)
+                    && !records.text(cells[row]).equals(records.text(records.asWritten(field, row)))) {
+                out.mark(row, Vector.CLEANED);
             }
         }
     }

@@ -15,10 +15,10 @@ import dev.tableload.spec.Conversion;
 import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -38,7 +38,7 @@ public final class Spelling {
     private final boolean commasSeparate;
     private final String source;
     private final @Nullable FieldType binary;
-    private final List<Witness> witnesses = new ArrayList<>();
+    private final List<Witness> witnesses = new CopyOnWriteArrayList<>();
     private final @Nullable SpellingVote<Character> marks;
     private final @Nullable SpellingVote<DateOrder> orders;
     /** The mark, once it is known; 0 before. Threads may race to set it, but only to the same value. */

@@ -34,6 +34,10 @@ public record TableFinder(Session session, Dialect dialect, Map<Optional<String>
         this(session, dialect, new HashMap<>());
     }
 
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
     private static Typed parse(String text) {
         Matcher parts = NAME.matcher(text);
         if (!parts.matches()) {
@@ -133,6 +137,15 @@ public record TableFinder(Session session, Dialect dialect, Map<Optional<String>
                         })
                         .one())
                 .orElse(Map.of());
+    }
+
+    /** Whether there are at most so many rows, without counting further where the database can stop. {@code rows} follows FROM. */
+    public boolean hasAtMost(long most, String rows) {
+        return session.queryAsWritten("SELECT COUNT(*) FROM (SELECT 1 AS one FROM " + rows
+                                + dialect.syntax().firstRows((int) Math.min(Integer.MAX_VALUE, most + 1)) + ") counted")
+                        .map((row, context) -> row.getLong(1))
+                        .one()
+                <= most;
     }
 
     /** Whether the session sees any row in a table. */

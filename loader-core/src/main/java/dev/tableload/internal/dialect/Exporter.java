@@ -1,11 +1,16 @@
 package dev.tableload.internal.dialect;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.PackedRows;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.schema.DataType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +71,19 @@ public interface Exporter {
     /** Streams a query's rows. Its fields are given before the first row, with the {@code known} types if there are any. */
     void read(
             Session session, String sql, @Nullable List<DataType> known, Consumer<List<Field>> fields, PackedRows out);
+
+    /** Streams a table's stored values, in a load's own transaction. {@code rows} follows FROM, and the batch is used again. */
+    void scan(Session session, List<Column> columns, String rows, Consumer<Batch> action);
+
+    /** Likewise, for the result of a query that has {@link #selected} these columns as they are. */
+    void scan(ResultSet result, List<Column> columns, Consumer<Batch> action) throws SQLException;
+
+    /** What selects some columns as they are. */
+    default String selection(List<Column> columns) {
+        return columns.stream()
+                .map(column -> selected(column, Rule.AS_IS).sql())
+                .collect(joining(", "));
+    }
 
     /** All that is in the current schema. */
     List<Item> items(Session session);

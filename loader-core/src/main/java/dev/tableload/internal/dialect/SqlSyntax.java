@@ -4,6 +4,7 @@ import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.internal.text.Names;
+import dev.tableload.internal.text.Values;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,6 +34,16 @@ public interface SqlSyntax {
     }
 
     String literal(String text);
+
+    /** A value as a literal that can be compared with its column. It is for statements that can have no parameters. */
+    default String constant(Object value) {
+        return value instanceof Boolean || value instanceof Long ? value.toString() : literal(Values.text(value));
+    }
+
+    /** What gives a column its default in an update. */
+    default String defaultInUpdate(Column column) {
+        return column.hasDefault() ? "DEFAULT" : "NULL";
+    }
 
     /** What stands for a column's value in a statement. */
     String placeholder(Column column);
@@ -83,6 +94,16 @@ public interface SqlSyntax {
 
     /** The clause that keeps other sessions from changing or locking a query's rows; empty if there is none. */
     String forUpdate();
+
+    /** Like {@link #forUpdate}, for one table of a join; empty where that cannot be said. */
+    default String forUpdateOf(String alias) {
+        return "";
+    }
+
+    /** What ends a subquery that must see the latest commits, in a transaction whose snapshot may be older. */
+    default String latestInSubquery() {
+        return "";
+    }
 
     /** The clause that keeps other sessions from changing a query's rows. */
     String forShare();

@@ -54,7 +54,7 @@ final class AdmittedJob implements AutoCloseable {
         this.version = version;
     }
 
-    /** Enters no load yet, so that a refusal leaves no trace. {@code earlierId} is this same load's from before a lost connection, or 0. */
+    /** Enters no load yet, so that a refusal leaves none running. {@code earlierId} is this same load's from before a lost connection, or 0. */
     static AdmittedJob of(
             PlannedJob planned, LedgerSchema ledger, UnitOfWork work, LoadListener listener, long earlierId) {
         AdmittedJob job = new AdmittedJob(ledger, work.openLedger(planned.ledgerVersion()));
@@ -215,7 +215,9 @@ final class AdmittedJob implements AutoCloseable {
     /** What two runs of the same load would both ask for. */
     private static Stream<String> locks(Entry entry) {
         String table = entry.view.table();
-        if (entry.task.isReplay() || entry.account.plan().writing().mode() == Mode.REPLACE) {
+        if (entry.task.isReplay()
+                || entry.account.removes()
+                || entry.account.plan().writing().mode() == Mode.REPLACE) {
             return Stream.of(table);
         }
         return entry.resumes > 0

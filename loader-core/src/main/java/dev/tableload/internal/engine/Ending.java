@@ -24,6 +24,8 @@ final class Ending {
     /** Whether the ledger has the attempt's end already, so that an exception needs no more than to be passed on. */
     private boolean settled;
 
+    private boolean refused;
+
     Ending(Database database, UnitOfWork work, AdmittedJob admitted, NewTables created, RejectsFiles files) {
         this.files = files;
         this.database = database;
@@ -37,12 +39,17 @@ final class Ending {
         return reason;
     }
 
-    /** Throws a refusal that took the rows to find. Like one before the start, it leaves no trace. */
+    /** Throws a refusal that took the rows to find. It ends like one before the start, with no rejects kept. */
     void refuse(LoadException refusal) {
         work.withdraw(admitted.freshIds());
         settled = true;
         created.drop();
+        refused = true;
         throw refusal;
+    }
+
+    boolean hasRefused() {
+        return refused;
     }
 
     JobRun.Done finished(List<LoadAccount> loads, CommitResult result) {

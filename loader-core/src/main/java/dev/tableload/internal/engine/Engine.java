@@ -44,11 +44,17 @@ public final class Engine {
             throw new LoadException(
                     "a job's migrations commit, so they cannot run inside the caller's transaction; run them first, in a job of their own");
         }
+        Consumer<LoadException> refused = borrowed == null ? new Refusals(ledger, job)::record : refusal -> {};
         List<Task> tasks = new ArrayList<>();
         try {
-            job.loads()
-                    .forEach(spec -> tasks.add(
-                            new Task(spec, datasetOf(spec, FileDataset::startFingerprints), new NewRejects())));
+            try {
+                job.loads()
+                        .forEach(spec -> tasks.add(
+                                new Task(spec, datasetOf(spec, FileDataset::startFingerprints), new NewRejects())));
+            } catch (LoadException e) {
+                refused.accept(e);
+                throw e;
+            }
             if (job.migrations() != null) {
                 UserMigrations.run(ledger.database(), job.migrations(), job.baseline(), job.dryRun());
             }
@@ -57,7 +63,8 @@ public final class Engine {
                     : attempts(
                             tasks,
                             listener,
-                            () -> UnitOfWork.of(ledger, tasks.get(0).spec(), job.dryRun(), borrowed));
+                            () -> UnitOfWork.of(ledger, tasks.get(0).spec(), job.dryRun(), borrowed),
+                            refused);
         } finally {
             tasks.forEach(task -> task.dataset().close());
         }
@@ -66,7 +73,7 @@ public final class Engine {
     /** Runs loads whose datasets the caller has made, and will close. */
     public List<LoadReport> run(List<Task> tasks, LoadListener listener, @Nullable Lent borrowed) {
         return attempts(
-                tasks, listener, () -> UnitOfWork.of(ledger, tasks.get(0).spec(), false, borrowed));
+                tasks, listener, () -> UnitOfWork.of(ledger, tasks.get(0).spec(), false, borrowed), refusal -> {});
     }
 
     /** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
@@ -111,7 +118,8 @@ public final class Engine {
                                     ledger,
                                     tasks.get(0).spec(),
                                     tasks.get(0).spec().writing().dryRun(),
-                                    borrowed));
+                                    borrowed),
+                            refusal -> {});
         } finally {
             replays.forEach(Replay::close);
         }
@@ -125,15 +133,17 @@ public final class Engine {
     }
 
     /** A load that commits in parts goes on after a lost connection, for as long as it gets one again within a minute. */
-    private List<LoadReport> attempts(List<Task> tasks, LoadListener listener, Supplier<UnitOfWork> commits) {
+    private List<LoadReport> attempts(
+            List<Task> tasks, LoadListener listener, Supplier<UnitOfWork> commits, Consumer<LoadException> refused) {
         boolean keepIndexes = false;
         long id = 0;
         long furthest = -1;
         long deadline = 0;
         while (true) {
             UnitOfWork work = commits.get();
+            JobRun attempt = new JobRun(ledger, work, keepIndexes);
             try {
-                JobRun.Result result = new JobRun(ledger, work, keepIndexes).run(tasks, listener, id);
+                JobRun.Result result = attempt.run(tasks, listener, id);
                 if (result instanceof JobRun.Done done) {
                     return done.reports();
                 }
@@ -150,7 +160,11 @@ public final class Engine {
                         || !ledger.database().dialect().errors().lostConnection(e)
                         || System.nanoTime() > deadline
                         || listener.cancelled()) {
-                    throw ledger.database().failure(e);
+                    LoadException failure = ledger.database().failure(e);
+                    if (id == 0 && attempt.wasRefused()) {
+                        refused.accept(failure);
+                    }
+                    throw failure;
                 }
                 LockSupport.parkNanos(250_000_000);
             }

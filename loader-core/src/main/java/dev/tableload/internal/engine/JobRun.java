@@ -28,6 +28,7 @@ final class JobRun {
     private final NewTables created;
     private final RejectsFiles files = new RejectsFiles();
     private final boolean keepIndexes;
+    private boolean leavesNoTrace = true;
 
     JobRun(LedgerSchema ledger, UnitOfWork work, boolean keepIndexes) {
         this.ledger = ledger;
@@ -45,12 +46,19 @@ final class JobRun {
                         planned, ledger, work, listener, earlierId)) { // fresh, resumed or loaded already
             files.open(admitted.loads());
             Ending ending = new Ending(ledger.database(), work, admitted, created, files);
+            leavesNoTrace = false;
             try {
                 return write(admitted, ending);
             } catch (RuntimeException | OutOfMemoryError e) {
+                leavesNoTrace = ending.hasRefused();
                 throw ending.failed(e);
             }
         }
+    }
+
+    /** After an exception: whether the job was refused, so that the ledger has no entry for it. */
+    boolean wasRefused() {
+        return leavesNoTrace;
     }
 
     private Result write(AdmittedJob admitted, Ending ending) {
@@ -70,7 +78,7 @@ final class JobRun {
                 return ending.retry(Retry.KEEPING_INDEXES);
             }
         }
-        tables.checkDeferredKeys();
+        tables.conclude(); // removals, expectations, deferred keys
         repeats.verdict().ifPresent(ending::refuse);
         files.write(ledger.on(transaction.session()), tables.loads());
         return ending.finished(

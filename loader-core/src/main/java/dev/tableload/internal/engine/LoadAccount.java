@@ -10,6 +10,7 @@ import dev.tableload.internal.engine.planning.PlannedLoad;
 import dev.tableload.internal.engine.report.Monitor;
 import dev.tableload.internal.engine.report.Reports;
 import dev.tableload.internal.engine.report.Timing;
+import dev.tableload.internal.feed.RunningFeed;
 import dev.tableload.internal.ledger.admission.RepeatGuard;
 import dev.tableload.internal.ledger.store.Progress;
 import dev.tableload.internal.ledger.store.RejectKeeper;
@@ -17,6 +18,8 @@ import dev.tableload.internal.source.Fingerprint;
 import dev.tableload.internal.table.Table;
 import dev.tableload.report.LoadListener;
 import dev.tableload.report.LoadReport;
+import dev.tableload.spec.Mode;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One load while it runs: its plan, its place in the ledger, and the account of its records. */
@@ -31,6 +34,7 @@ final class LoadAccount implements AutoCloseable {
     private Progress committed = Progress.NONE;
     private Tally tally;
     private @Nullable RepeatGuard guard;
+    private @Nullable RunningFeed feed;
 
     /** While set, the listener hears of a record only once that is sure not to be read again. */
     private boolean holdsBackNews;
@@ -106,6 +110,20 @@ final class LoadAccount implements AutoCloseable {
 
     RepeatGuard guard() {
         return requireNonNull(guard);
+    }
+
+    /** Resolves its lookups, and what a sync needs, once all of the job's tables exist. */
+    void openFeed(TableFinder tables) {
+        feed = new RunningFeed(tables, plan.sources().get(0), plan.lookups(), removes());
+    }
+
+    RunningFeed feed() {
+        return requireNonNull(feed);
+    }
+
+    /** A replay has only some of a sync's records, so it removes nothing. */
+    boolean removes() {
+        return plan.writing().mode() == Mode.SYNC && !isReplay();
     }
 
     void holdBackNews() {
@@ -200,5 +218,6 @@ final class LoadAccount implements AutoCloseable {
     public void close() {
         tally.close();
         monitor.close();
+        Optional.ofNullable(feed).ifPresent(RunningFeed::close);
     }
 }

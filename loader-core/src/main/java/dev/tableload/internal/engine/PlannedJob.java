@@ -5,10 +5,16 @@ import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Ddl;
 import dev.tableload.internal.engine.planning.PlannedLoad;
 import dev.tableload.internal.ledger.store.LedgerSchema;
+import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.step.Plugins;
+import dev.tableload.internal.table.Column;
+import dev.tableload.internal.table.Table;
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
+import dev.tableload.spec.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A job's loads, planned. Nothing has been written. */
 record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) implements AutoCloseable {
@@ -33,6 +39,9 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                     loads.add(new Load(task, plan, start));
                 }
                 KeyOrder.of(loads, load -> load.plan.table());
+                loads.stream()
+                        .filter(load -> load.plan.writing().mode() == Mode.SYNC && !load.task.isReplay())
+                        .forEach(sync -> requireSafe(sync, loads));
                 return new PlannedJob(
                         loads, tasks.get(0).spec().writing().ledger() ? ledger.version(session) : 0, opened);
             });
@@ -45,5 +54,28 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
     @Override
     public void close() {
         opened.forEach(Plugins::close);
+    }
+
+    /** Refuses a sync that could remove rows which its source never spoke about. */
+    private static void requireSafe(Load sync, List<Load> all) {
+        Table table = sync.plan.table();
+        for (PlannedSource source : sync.plan.isWholeTable() ? List.<PlannedSource>of() : sync.plan.sources()) {
+            if (source.firstRecord().isEmpty()) {
+                throw new LoadException(source.name() + " has no record, so the sync would only remove rows from "
+                        + table.label() + "; check the file");
+            }
+        }
+        Map<Column, Object> scope = sync.plan.sources().get(0).plan.feed().within();
+        for (Load other : all) {
+            boolean apart = other.plan.sources().get(0).plan.feed().within().entrySet().stream()
+                    .anyMatch(theirs -> scope.containsKey(theirs.getKey())
+                            && !Values.text(theirs.getValue())
+                                    .equalsIgnoreCase(Values.text(scope.get(theirs.getKey()))));
+            if (!other.equals(sync) && other.plan.table().name().equals(table.name()) && !apart) {
+                throw new LoadException(
+                        "the sync of " + table.label()
+                                + " would remove the rows of the job's other load of it; give one load all the sources, or give each a different \"within\"");
+            }
+        }
     }
 }

@@ -4,17 +4,26 @@ import dev.tableload.internal.commit.UnitOfWork;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.database.Transaction;
 import dev.tableload.internal.dialect.Dialect;
+import dev.tableload.internal.engine.planning.Expectations;
 import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.store.LedgerSchema;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.plan.SourcePlan;
 import dev.tableload.internal.rows.DroppedIndexes;
+import dev.tableload.internal.table.Constraint;
+import dev.tableload.internal.table.ForeignKey;
+import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.Target;
+import dev.tableload.report.LoadReport;
 import dev.tableload.row.LoadException;
+import dev.tableload.schema.Deferral;
+import dev.tableload.schema.ForeignKeyDef;
 import dev.tableload.spec.Mode;
+import dev.tableload.spec.Step;
 import dev.tableload.spec.Writing;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +35,8 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
         Session session = transaction.session();
         Dialect dialect = ledger.database().dialect();
         created.inTransaction(session, loads);
-        KeyOrder<LoadAccount> order = KeyOrder.of(loads, LoadAccount::table);
+        TableFinder tables = new TableFinder(session, dialect);
+        KeyOrder<LoadAccount> order = KeyOrder.of(loads, load -> withLookups(load, tables));
         dialect.transactions().deferredChecks().ifPresent(checks -> {
             transaction.undoAtEnd(checks.prepare(
                     session, order.loads().stream().map(LoadAccount::table).toList()));
@@ -42,10 +52,41 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
                         .toList());
         for (LoadAccount load : loads) {
             if (!Collections.disjoint(load.table().foreignKeys(), order.deferred())) {
-                load.replan(load.table().without(order.deferred()), new TableFinder(session, dialect));
+                load.replan(load.table().without(order.deferred()), tables);
             }
+            load.openFeed(tables);
         }
         return new PreparedJob(transaction, ledger, order, created);
+    }
+
+    /** For the order of the loads, a lookup counts as a foreign key. */
+    private static Table withLookups(LoadAccount load, TableFinder tables) {
+        Table table = load.table();
+        List<Constraint> constraints = new ArrayList<>(table.constraints());
+        for (Step.Lookup lookup : load.plan().lookups()) {
+            String name = "the lookup for " + lookup.column();
+            tables.find(lookup.table())
+                    .ifPresent(parent -> constraints.add(new ForeignKey(
+                            name,
+                            table.name(),
+                            List.of(),
+                            parent,
+                            List.of(),
+                            List.of(),
+                            ForeignKeyDef.Action.NO_ACTION,
+                            ForeignKeyDef.Action.NO_ACTION,
+                            false,
+                            Deferral.NONE,
+                            name)));
+        }
+        return new Table(
+                table.name(),
+                table.label(),
+                table.sql(),
+                table.columns(),
+                constraints,
+                table.indexes(),
+                table.traits());
     }
 
     /** Parents come before their children. */
@@ -67,7 +108,7 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
             load.holdBackNews();
         }
         try {
-            if (!new TableRun(load, work, load.guard()::see, dropped).copy()) {
+            if (!new TableRun(load, work, load.guard()::see, dropped, load.feed()).copy()) {
                 throw new LoadException("the load was stopped");
             }
             if (dropped != null) {
@@ -118,8 +159,29 @@ record PreparedJob(Transaction transaction, LedgerSchema ledger, KeyOrder<LoadAc
                                                         && load.plan().isWholeTable()))));
     }
 
+    /** Once all rows are written: syncs remove theirs, children first, and then each load must meet its expectations. */
+    void conclude() {
+        for (int place = loads().size() - 1; place >= 0; place--) {
+            LoadAccount load = loads().get(place);
+            load.timing()
+                    .during(() ->
+                            load.tally().countRemoved(load.feed().removeAbsentRows(load.id(), load.remarks()::note)));
+        }
+        for (LoadAccount load : loads().stream()
+                .filter(load -> !load.plan().spec().feed().expectations().isEmpty())
+                .toList()) {
+            load.timing()
+                    .during(() -> new Expectations(load.plan())
+                            .check(load.report(
+                                    LoadReport.Outcome.SUCCEEDED,
+                                    load.id(),
+                                    load.tally().progress())));
+        }
+        checkDeferredKeys();
+    }
+
     /** Checks the foreign keys that close a cycle, now that all tables have their rows. */
-    void checkDeferredKeys() {
+    private void checkDeferredKeys() {
         dialect()
                 .transactions()
                 .deferredChecks()

@@ -1,5 +1,6 @@
 package dev.tableload.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.commit.Checkpoint;
@@ -10,7 +11,10 @@ import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.database.Database;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.engine.planning.PlannedLoad;
+import dev.tableload.internal.feed.RunningFeed;
+import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.repair.NewRejects;
+import dev.tableload.internal.plan.CleanedSource;
 import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.step.Plugins;
@@ -25,6 +29,7 @@ import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.RejectLimit;
 import dev.tableload.spi.Format;
 import java.util.function.Consumer;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** A load whose rows go to the caller's code instead of a table. */
@@ -57,12 +62,14 @@ public final class Preview {
             LoadSpec spec, @Nullable Database database, Consumer<Row> consumer, LoadListener listener) {
         long start = System.nanoTime();
         try (Dataset dataset = Engine.datasetOf(spec, files -> files);
-                Plugins plugins = new Plugins(spec.plugins())) {
-            PlannedLoad plan = database == null
-                    ? PlannedLoad.of(spec, dataset, plugins, null, table -> table)
-                    : database.with(session -> PlannedLoad.of(
-                            spec, dataset, plugins, new TableFinder(session, database.dialect()), table -> table));
-            try (LoadAccount load = new LoadAccount(plan, new NewRejects(), listener, start)) {
+                Plugins plugins = new Plugins(spec.plugins());
+                Session session = database == null ? null : database.open()) {
+            TableFinder tables = database == null ? null : new TableFinder(requireNonNull(session), database.dialect());
+            PlannedLoad plan = PlannedLoad.of(spec, dataset, plugins, tables, table -> table);
+            try (LoadAccount load = new LoadAccount(plan, new NewRejects(), listener, start);
+                    RunningFeed feed = tables == null
+                            ? null
+                            : new RunningFeed(tables, plan.sources().get(0), plan.lookups(), false)) {
                 // The sink tells of rejects itself, so that they come in one order with the good rows.
                 load.holdBackNews();
                 RejectLimit limit = spec.writing().maxRejects();
@@ -72,10 +79,12 @@ public final class Preview {
                                 reject.toReject(0, plan.table().label())),
                         rejected -> listener.cancelled()
                                 || Limits.wouldExceed(limit, load.tally().counts(), () -> rejected));
-                new TableRun(load, new ToConsumer(sink), (source, batch) -> () -> {}, null).copy();
+                new TableRun(load, new ToConsumer(sink), (source, batch) -> () -> {}, null, feed).copy();
                 Limits.checkRejects(limit, load.tally().counts(), null);
                 return load.report(LoadReport.Outcome.SUCCEEDED, 0, load.tally().progress());
             }
+        } catch (JdbiException e) {
+            throw requireNonNull(database).failure(e);
         }
     }
 
@@ -86,7 +95,9 @@ public final class Preview {
             return Inference.of(
                     requireNonNullElse(
                             spec.table(), Names.snakeCase(dataset.tableNames().get(0))),
-                    dataset.open(TablePlan.expectedHeaders(null, spec), () -> plugins.all(Format.class)),
+                    dataset.open(TablePlan.expectedHeaders(null, spec), () -> plugins.all(Format.class)).stream()
+                            .map(source -> CleanedSource.of(source, spec, null, plugins))
+                            .toList(),
                     spec,
                     Integer.MAX_VALUE);
         }

@@ -2,11 +2,14 @@ package dev.tableload.internal.engine;
 
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.commit.Destination;
+import dev.tableload.internal.feed.RunningFeed;
 import dev.tableload.internal.pipeline.BatchOrigin;
 import dev.tableload.internal.pipeline.Pipeline;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.plan.SourcePlan;
 import dev.tableload.internal.rows.DroppedIndexes;
+import dev.tableload.internal.step.Errands;
+import dev.tableload.internal.step.Lookup;
 import dev.tableload.internal.table.Target;
 import dev.tableload.internal.write.SinkPlan;
 import dev.tableload.internal.write.TableSink;
@@ -15,6 +18,7 @@ import dev.tableload.spec.Writing;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,6 +38,7 @@ final class TableRun {
     private final Destination destination;
     private final BiFunction<PlannedSource, Batch, Runnable> converted;
     private final @Nullable DroppedIndexes dropped;
+    private final @Nullable RunningFeed feed;
 
     private final AtomicInteger asked = new AtomicInteger();
 
@@ -49,12 +54,17 @@ final class TableRun {
     /** How many of the records to come were settled before this pass. */
     private long skip;
 
+    /** Whether the sink rewound when it was flushed for a question to the database. */
+    private boolean rewound;
+
     /** {@code converted} sees each batch before its steps, on any thread, and gives what is to run after them. */
     TableRun(
             LoadAccount load,
             Destination destination,
             BiFunction<PlannedSource, Batch, Runnable> converted,
-            @Nullable DroppedIndexes dropped) {
+            @Nullable DroppedIndexes dropped,
+            @Nullable RunningFeed feed) {
+        this.feed = feed;
         this.load = load;
         this.destination = destination;
         this.converted = converted;
@@ -74,6 +84,7 @@ final class TableRun {
         skip = load.tally().counts().read();
         unconfirmed = Tally.scratch();
         held.clear();
+        rewound = false;
         for (int next = 0; next < sources.size(); ) {
             try (TableSink sink =
                     destination.open(new SinkPlan(sources.get(next), dropped, mayRewind, asked), load.remarks())) {
@@ -105,29 +116,66 @@ final class TableRun {
 
     private End copy(int place, TableSink sink) {
         PlannedSource source = load.plan().sources().get(place);
-        try (Pipeline batches = new Pipeline(
-                source,
-                batch -> converted.apply(source, batch),
-                sink::prepare,
-                () -> (sink.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
-                skip)) {
+        try (Pipeline batches = pipeline(source, sink)) {
             for (Batch batch; (batch = batches.next()) != null; ) {
+                double share =
+                        (place + batches.progress()) / load.plan().sources().size();
+                compare(source, batch, sink, share);
                 held.add(batch);
                 unsaved = true;
-                if (!account(sink.write(batch))
+                if (rewound
+                        || !account(sink.write(batch))
                         || (mustKnowNow() && !account(sink.flush()))
                         || commitIfDue(sink) == End.REWOUND) {
                     return End.REWOUND;
                 }
-                if (!load.progress(
-                        (place + batches.progress()) / load.plan().sources().size())) {
+                if (!load.progress(share)) {
                     return End.STOPPED;
                 }
             }
             load.timing().converted(batches.busyNanos());
             skip = Math.max(0, skip - batches.records());
-            return End.DONE;
+            return rewound ? End.REWOUND : End.DONE;
         }
+    }
+
+    private Pipeline pipeline(PlannedSource source, TableSink sink) {
+        Errands errands = new Errands(() -> settle(sink));
+        Lookup.Tables tables = new Lookup.Tables(feed == null ? Map.of() : feed.parents(), errands);
+        return new Pipeline(
+                source,
+                batch -> {
+                    batch.loadId = load.id();
+                    batch.attachment(Lookup.Tables.class, () -> tables);
+                    return converted.apply(source, batch);
+                },
+                batch -> {
+                    sink.prepare(batch);
+                    Optional.ofNullable(feed).ifPresent(running -> running.prepare(source.target(), batch));
+                },
+                () -> (sink.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
+                skip,
+                errands,
+                feed != null && feed.goesRowByRow());
+    }
+
+    /** Ends any open statement, so that the connection can be asked something. */
+    private void settle(TableSink sink) {
+        rewound = rewound || !account(sink.flush());
+    }
+
+    /** Holds a batch against the table's stored rows, where a sync needs that or an upsert gains by it. */
+    private void compare(PlannedSource source, Batch batch, TableSink sink, double share) {
+        if (feed == null) {
+            return;
+        }
+        long read = load.tally().counts().read();
+        if (feed.wantsTable(read, load.tally().unchanged())) {
+            settle(sink);
+            long ahead = load.tally().counts().read() + batch.size();
+            feed.readTable((long) (ahead / Math.max(share, 1e-9)) - ahead);
+        }
+        feed.see(source.target(), batch);
     }
 
     /** Whether the user has asked for batches of their own, or the limit on rejects is at stake. */

@@ -56,6 +56,7 @@ final class Tally implements AutoCloseable {
     private long rejected;
     private long updated;
     private long unchanged;
+    private long removed;
 
     /** Goes on from what an earlier run committed. */
     Tally(Progress start, Consumer<StoredReject> observer) {
@@ -67,7 +68,8 @@ final class Tally implements AutoCloseable {
         rejected = start.counts().rejected();
         updated = start.updated();
         unchanged = start.unchanged();
-        start.changes().forEach(c -> changes.put(c.column(), new long[] {c.filled(), c.trimmed(), c.rounded()}));
+        start.changes()
+                .forEach(c -> changes.put(c.column(), new long[] {c.filled(), c.trimmed(), c.rounded(), c.cleaned()}));
     }
 
     /** An empty one, for batches in which nothing is set aside. */
@@ -79,7 +81,7 @@ final class Tally implements AutoCloseable {
     void absorb(Tally other) {
         read += other.read;
         other.changes.forEach((column, more) -> {
-            long[] counts = changes.computeIfAbsent(column, name -> new long[3]);
+            long[] counts = changes.computeIfAbsent(column, name -> new long[4]);
             Arrays.setAll(counts, i -> counts[i] + more[i]);
         });
         ids.addAll(other.ids);
@@ -100,6 +102,11 @@ final class Tally implements AutoCloseable {
         skipped += written.sent - written.inserted;
         updated += written.updated;
         unchanged += written.unchanged;
+    }
+
+    /** Counts rows of the table that a sync has deleted or retired. */
+    void countRemoved(long rows) {
+        removed += rows;
     }
 
     /** Accounts for rows whose fate is known. */
@@ -131,12 +138,13 @@ final class Tally implements AutoCloseable {
 
     private void countChanges(Column column, Vector vector, RowRange rows) {
         Batch batch = rows.batch();
-        long[] counts = changes.computeIfAbsent(column.name(), name -> new long[3]);
+        long[] counts = changes.computeIfAbsent(column.name(), name -> new long[4]);
         for (int row = rows.from(); row < rows.to(); row++) {
             if (vector.states[row] != Vector.VALUE && batch.isLive(row)) {
                 counts[0] += vector.is(row, Vector.FILLED) ? 1 : 0;
                 counts[1] += vector.is(row, Vector.TRIMMED) ? 1 : 0;
                 counts[2] += vector.is(row, Vector.ROUNDED) && !vector.is(row, Vector.FILLED) ? 1 : 0;
+                counts[3] += vector.is(row, Vector.CLEANED) ? 1 : 0;
             }
         }
     }
@@ -183,6 +191,10 @@ final class Tally implements AutoCloseable {
         return new Counts(read, loaded, skipped, filtered, rejected);
     }
 
+    long unchanged() {
+        return unchanged;
+    }
+
     /** The first promise: every record is accounted for. */
     void check() {
         if (read != loaded + skipped + filtered + rejected || skipped < 0) {
@@ -194,11 +206,11 @@ final class Tally implements AutoCloseable {
     Progress progress() {
         List<ColumnChanges> list = new ArrayList<>();
         changes.forEach((column, c) -> {
-            if (c[0] + c[1] + c[2] > 0) {
-                list.add(new ColumnChanges(column, c[0], c[1], c[2]));
+            if (Arrays.stream(c).sum() > 0) {
+                list.add(new ColumnChanges(column, c[0], c[1], c[2], c[3]));
             }
         });
-        return new Progress(counts(), updated, unchanged, read, list);
+        return new Progress(counts(), updated, unchanged, removed, read, list);
     }
 
     List<Reason> reasons() {

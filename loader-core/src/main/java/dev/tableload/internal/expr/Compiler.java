@@ -6,6 +6,8 @@ import dev.tableload.row.LoadException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -19,6 +21,11 @@ public final class Compiler {
     /** A chain of operators is as deep as it is long when it runs. */
     public static final int MAX_OPERATORS = 500;
 
+    /** One side of a comparison, as it was written. */
+    public record Side(String text, Expr expr) {}
+
+    private final List<Side> sides = new ArrayList<>();
+    private final Map<String, Function<String, Expr>> wordFunctions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final String text;
     private final Function<String, Expr> fields;
     private final Functions functions;
@@ -36,6 +43,24 @@ public final class Compiler {
         this.functions = functions;
         this.operators = functions.operators();
         this.lexer = new Lexer(text);
+    }
+
+    /** Adds a function whose one argument is a name or a number that is taken as it is written, and not evaluated. */
+    public Compiler with(String name, Function<String, Expr> function) {
+        wordFunctions.put(name, function);
+        return this;
+    }
+
+    /** The sides of the comparisons that were compiled. */
+    public List<Side> sides() {
+        return sides;
+    }
+
+    private Expr side() {
+        int start = token.position();
+        Expr expr = sum();
+        sides.add(new Side(text.substring(start, token.position()).strip(), expr));
+        return expr;
     }
 
     /** Compiles a condition, or any value if {@code condition} is false; {@code place} names the step in errors. */
@@ -88,13 +113,14 @@ public final class Compiler {
     }
 
     private Expr comparison() {
-        Expr left = sum();
+        Expr left = side();
         if (token.is("==", "=", "!=", "<>", "<", "<=", ">", ">=")) {
             Token operator = advance();
-            Expr right = sum();
+            Expr right = side();
             return at(operator, () -> operators.compare(operator.text(), left, right));
         }
         if (!token.is("is", "in", "not")) {
+            sides.remove(sides.size() - 1);
             return left;
         }
         Token operator = advance();
@@ -178,6 +204,15 @@ public final class Compiler {
             return Expr.literal(Type.NULL, null);
         }
         if (first.kind() == Lexer.Kind.NAME && accept("(")) {
+            Function<String, Expr> ofWord = wordFunctions.get(first.text());
+            if (ofWord != null) {
+                if (token.kind() == Lexer.Kind.SYMBOL || token.kind() == Lexer.Kind.END) {
+                    throw unexpected("a name or a number");
+                }
+                Token word = advance();
+                expect(")");
+                return at(word, () -> ofWord.apply(word.text()));
+            }
             List<Expr> arguments = arguments();
             return at(first, () -> functions.call(first.text(), arguments));
         }

@@ -41,6 +41,10 @@ public final class Functions {
     private final Operators operators;
     private final Instant now;
     private boolean callsUserCode;
+    private int lineageCalls;
+    private int clockCalls;
+    private boolean readsLoadId;
+    private boolean hasRow = true;
 
     /** {@code now} is one moment for the whole load, so that no result depends on its speed. */
     public Functions(Conversion conversion, Instant now, Supplier<List<RowFunction>> plugins) {
@@ -52,7 +56,13 @@ public final class Functions {
 
     /** Only once a function is called for, since most loads have none and many have a plan for each file. */
     private void addAll() {
-        add("now", 0, 0, a -> Expr.literal(Type.INSTANT, now.truncatedTo(ChronoUnit.MICROS)));
+        add("now", 0, 0, a -> {
+            clockCalls++;
+            return Expr.literal(Type.INSTANT, now.truncatedTo(ChronoUnit.MICROS));
+        });
+        addLineage("file", Type.TEXT, (batch, row) -> batch.source);
+        addLineage("line", Type.WHOLE, (batch, row) -> batch.records.lines[row]);
+        addLineage("loadId", Type.WHOLE, (batch, row) -> batch.loadId);
         add("coalesce", 2, 100, this::coalesce);
         add("decode", 3, 1000, this::decode);
         addConversions();
@@ -88,6 +98,37 @@ public final class Functions {
 
     private void add(String name, int least, int most, Function<List<Expr>, Expr> compile) {
         builtins.put(name, new Builtin(least, most, compile));
+    }
+
+    /** For expressions about a whole load. */
+    public Functions withoutRow() {
+        hasRow = false;
+        return this;
+    }
+
+    private void addLineage(String name, Type type, Expr.Eval value) {
+        add(name, 0, 0, a -> {
+            if (!hasRow) {
+                throw new RowFailure(name + "() is about one row, and this is about the whole load");
+            }
+            lineageCalls++;
+            readsLoadId |= name.equals("loadId");
+            return new Expr(type, value, false, null);
+        });
+    }
+
+    /** How often the expressions so far ask where their row came from. */
+    public int lineageCalls() {
+        return lineageCalls;
+    }
+
+    /** How often they ask that or the time, and so for something that differs from one load to the next. */
+    public int varyingCalls() {
+        return lineageCalls + clockCalls;
+    }
+
+    public boolean readsLoadId() {
+        return readsLoadId;
     }
 
     private void addConversions() {
@@ -266,7 +307,7 @@ public final class Functions {
             Object value = parts.get(0).at(batch, row);
             for (int i = 1; i < last; i += 2) {
                 Object when = parts.get(i).at(batch, row);
-                if ((value == null || when == null) ? Objects.equals(value, when) : Operators.order(value, when) == 0) {
+                if ((value == null || when == null) ? Objects.equals(value, when) : Values.order(value, when) == 0) {
                     return parts.get(i + 1).at(batch, row);
                 }
             }

@@ -138,7 +138,7 @@ final class Operators {
             throw needsType(operator);
         }
         return as(left, type).with(as(right, type), Type.BOOLEAN, (a, b) -> {
-            int order = order(a, b);
+            int order = Values.order(a, b);
             return order < 0 ? less : order > 0 ? greater : equal;
         });
     }
@@ -146,14 +146,6 @@ final class Operators {
     private static RowFailure needsType(String operator) {
         return new RowFailure("a field that is not stored has no type, so " + operator
                 + " could mean several things; wrap it in toBigDecimal, toDate or toString");
-    }
-
-    @SuppressWarnings("unchecked")
-    static int order(Object a, Object b) {
-        // Adding zero makes -0.0 equal 0.0.
-        return a instanceof Double number
-                ? Double.compare(number + 0.0, (Double) b + 0.0)
-                : ((Comparable<Object>) a).compareTo(b);
     }
 
     Expr in(Expr left, List<Expr> choices) {
@@ -173,7 +165,7 @@ final class Operators {
                 Object choice = evals.get(i).at(batch, row);
                 if (choice == null) {
                     result = null;
-                } else if (order(value, choice) == 0) {
+                } else if (Values.order(value, choice) == 0) {
                     return true;
                 }
             }

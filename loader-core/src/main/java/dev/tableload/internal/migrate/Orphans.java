@@ -182,7 +182,8 @@ final class Orphans {
                             id,
                             0,
                             LoadRecord.Status.SUCCEEDED,
-                            new Progress(new Counts(count.get(), 0, 0, 0, count.get()), 0, 0, count.get(), List.of()),
+                            new Progress(
+                                    new Counts(count.get(), 0, 0, 0, count.get()), 0, 0, 0, count.get(), List.of()),
                             spec,
                             null);
             tell(found, id, table.label());

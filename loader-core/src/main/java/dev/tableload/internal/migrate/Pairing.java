@@ -39,7 +39,8 @@ record Pairing(
         LoadSpec own = source.load().build();
         Set<String> ignored = own.ignored().stream().map(source::columnNamed).collect(Collectors.toSet());
         Map<String, String> mapped = new HashMap<>();
-        own.mappings().forEach((column, header) -> mapped.put(source.columnNamed(header), column));
+        own.mappings()
+                .forEach((column, headers) -> mapped.put(source.columnNamed(headers.get(headers.size() - 1)), column));
         Map<String, String> columns = new LinkedHashMap<>();
         Map<String, String> sources = new HashMap<>();
         for (SourceColumn column : source.columns()) {

@@ -6,6 +6,7 @@ import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.plan.SourcePlan;
 import dev.tableload.internal.source.RecordReader;
+import dev.tableload.internal.step.Errands;
 import dev.tableload.row.LoadException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,6 +50,8 @@ public final class Pipeline implements AutoCloseable {
     private final List<Thread> workers = new ArrayList<>();
     private final LongAdder busyNanos = new LongAdder();
     private final long resumeAt;
+    private final Errands errands;
+    private final boolean rowByRow;
     private final int workerCount = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() - 1));
     private CompletableFuture<Boolean> lastTurn = CompletableFuture.completedFuture(true);
     private long position;
@@ -59,14 +62,18 @@ public final class Pipeline implements AutoCloseable {
 
     /**
      * The workers call {@code converted} before a batch's steps, and what it gives and {@code prepare} after them. The first {@code resumeAt}
-     * records are not given; they only pass through the stateful stages again.
+     * records are not given; they only pass through the stateful stages again. With {@code rowByRow}, a record is converted only when it is asked for.
      */
     public Pipeline(
             PlannedSource source,
             Function<Batch, Runnable> converted,
             Consumer<Batch> prepare,
             IntSupplier batchBytes,
-            long resumeAt) {
+            long resumeAt,
+            Errands errands,
+            boolean rowByRow) {
+        this.errands = errands;
+        this.rowByRow = rowByRow;
         this.source = source;
         this.plan = source.plan;
         this.converted = converted;
@@ -81,10 +88,11 @@ public final class Pipeline implements AutoCloseable {
     public Batch next() {
         while (true) {
             if (workers.isEmpty()) {
-                produce(true);
+                produce(!rowByRow);
             }
             Ticket ticket = take();
             progress = Math.max(progress, ticket.progress);
+            errands.serveUntil(ticket.result);
             Batch batch;
             try {
                 batch = ticket.result.join().orElse(null);
@@ -165,7 +173,7 @@ public final class Pipeline implements AutoCloseable {
             nextBytes = 2 * bytes;
             long rows = position < resumeAt
                     ? Math.min(resumeAt - position, source.batchRows(bytes))
-                    : source.batchRows(bytes);
+                    : rowByRow ? 1 : source.batchRows(bytes);
             if (reader.fill(batch.records, (int) rows, bytes)) {
                 batch.position = position;
                 position += batch.size();
@@ -248,6 +256,7 @@ public final class Pipeline implements AutoCloseable {
             ended = true;
             notifyAll();
         }
+        errands.close();
         try (reader) {
             for (Thread worker : workers) {
                 worker.join();

@@ -80,7 +80,7 @@ final class RejectRecords {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
         for (int field = 0; field < records.cells.length; field++) {
-            long cell = records.cells[field][row];
+            long cell = records.asWritten(field, row);
             String text = records.text(cell);
             Object value = text.isEmpty() && (!Cell.is(cell, Cell.QUOTED) || shape.is(Shape.Trait.QUOTES_ALL))
                     ? null

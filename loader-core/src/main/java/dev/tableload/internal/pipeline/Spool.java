@@ -5,16 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.batch.Bytes;
 import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.text.TemporaryFiles;
 import dev.tableload.row.Code;
-import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import dev.tableload.row.Reject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -147,26 +145,15 @@ public final class Spool implements AutoCloseable {
     private int write(ByteBuffer bytes, long offset) {
         try {
             if (file == null) {
-                file = FileChannel.open(
-                        Files.createTempFile("tableload", ".spool"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
+                file = TemporaryFiles.open(".spool");
             }
             while (bytes.hasRemaining()) {
                 file.write(bytes, offset + bytes.position());
             }
             return bytes.limit();
         } catch (IOException e) {
-            throw failure(e);
+            throw TemporaryFiles.failure(e);
         }
-    }
-
-    private static LoadException failure(IOException e) {
-        return new LoadException(
-                "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + ": " + e.getMessage()
-                        + "; make room there, or set java.io.tmpdir",
-                e);
     }
 
     /** The offset after the last record. */
@@ -191,6 +178,11 @@ public final class Spool implements AutoCloseable {
             return record;
         }
 
+        /** The offset after the record that was read last. */
+        public long next() {
+            return next;
+        }
+
         private ByteBuffer slice(long offset, int length) {
             if (offset >= flushed) {
                 return ByteBuffer.wrap(tail.array, (int) (offset - flushed), length);
@@ -208,7 +200,7 @@ public final class Spool implements AutoCloseable {
                         }
                     }
                 } catch (IOException e) {
-                    throw failure(e);
+                    throw TemporaryFiles.failure(e);
                 }
             }
             return window.slice((int) (offset - windowStart), length);
@@ -257,7 +249,7 @@ public final class Spool implements AutoCloseable {
                 file.close();
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw TemporaryFiles.failure(e);
         }
         file = null;
         flushed = 0;

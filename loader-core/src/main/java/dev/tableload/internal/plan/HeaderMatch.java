@@ -57,11 +57,14 @@ final class HeaderMatch {
         }
         // A file among many may well lack a field that is to be ignored.
         spec.ignored().forEach(header -> candidates(header).forEach(accounted::set));
-        spec.mappings().forEach((column, header) -> {
-            int field = field(header);
+        spec.mappings().forEach((column, choices) -> {
+            int field = choices.stream()
+                    .mapToInt(this::field)
+                    .filter(place -> place >= 0)
+                    .reduce(-1, (earlier, later) -> later);
             if (field < 0) {
-                throw new LoadException(source + ": --map names the header \"" + header + "\", which is not there"
-                        + Names.hint(header, headers));
+                throw new LoadException(source + ": --map names the header \"" + String.join("\" or \"", choices)
+                        + "\", which is not there" + Names.hint(choices.get(0), headers));
             }
             bind(column(column, "--map").name(), field);
         });
@@ -105,6 +108,19 @@ final class HeaderMatch {
     /** The field that supplies a column, or -1. */
     int fieldOf(String column) {
         return fields.getOrDefault(column, -1);
+    }
+
+    /** The field that supplies the column of this name, else the one that has it as its header; or -1. */
+    int fieldNamed(String name) {
+        int column = Names.find(name, table.columnNames());
+        return column >= 0 && fieldOf(table.columnNames().get(column)) >= 0
+                ? fieldOf(table.columnNames().get(column))
+                : field(name);
+    }
+
+    /** Takes a column's field from it, for a step to read in place of the column. */
+    void detach(String column) {
+        fields.remove(column);
     }
 
     /** Notes that a step reads a field. */

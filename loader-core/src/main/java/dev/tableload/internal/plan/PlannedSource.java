@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.table.Target;
 import dev.tableload.internal.text.Digest;
 import dev.tableload.internal.text.Names;
+import dev.tableload.spec.Conversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +38,8 @@ public final class PlannedSource {
     }
 
     /** Reads the source's first records. */
-    static PlannedSource of(RecordSource source, SourcePlan plan, Spelling spelling) {
-        Fields fields = Fields.of(source, plan, spelling);
+    static PlannedSource of(RecordSource source, RecordSource cleaned, SourcePlan plan, Spelling spelling) {
+        Fields fields = Fields.of(cleaned, plan, spelling);
         List<Opening> found = new ArrayList<>(List.of(new Opening("", List.of())));
         source.scan(records -> {
             found.set(
@@ -79,6 +81,32 @@ public final class PlannedSource {
     /** Splits a batch's records and turns their fields into values. No step runs. */
     public void convert(Batch batch) {
         fields.convert(batch);
+    }
+
+    /** What adds up a field, which is named by its header or its column. To be used after the load, whose spelling it takes. */
+    public FieldSum sumOf(String name) {
+        List<Fields.Binding> bindings = plan.bindings();
+        int bound = Names.find(
+                name, bindings.stream().map(binding -> binding.slot().name()).toList());
+        int field = bound >= 0
+                ? bindings.get(bound).field()
+                : Names.find(name, source.shape().headers());
+        if (field < 0) {
+            throw new RowFailure(name() + " has no field \"" + name + "\""
+                    + Names.hint(name, source.shape().headers()));
+        }
+        String pattern = bindings.stream()
+                .filter(binding -> binding.field() == field)
+                .flatMap(binding -> Stream.ofNullable(binding.pattern()))
+                .findFirst()
+                .orElse(null);
+        return new FieldSum(fields.source(), field, pattern, settledConversion());
+    }
+
+    /** The load's settings, with the decimal mark that its rows were read by. */
+    public Conversion settledConversion() {
+        Conversion stated = plan.spec().conversion();
+        return stated.decimal() != null ? stated : stated.withDecimal(spelling.usedMark());
     }
 
     /** A digest of the first record; empty if there is none. */

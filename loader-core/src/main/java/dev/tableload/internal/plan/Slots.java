@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -101,6 +103,29 @@ final class Slots {
                                 header,
                                 source.shape().types().getOrDefault(header, DataType.of(FieldType.STRING)),
                                 StoredForm.Plain.FORM)));
+    }
+
+    /**
+     * A slot for a lookup to read. Its field may be headed like the column that the lookup fills, as a country's code is for a
+     * country's id.
+     */
+    Slot readFor(Slot filled, String name) {
+        int field = match.fieldNamed(name);
+        if (field >= 0 && (field == fieldOf(filled) || named(name).equals(filled))) {
+            match.account(field);
+            match.detach(filled.name());
+            return ofField(field);
+        }
+        return read(name);
+    }
+
+    /** What reads a slot's values as a type that is known only later. */
+    Function<DataType, Converter> converters(Slot slot) {
+        Function<DataType, Converter> local = expr(slot).untyped();
+        usesSpelling |= local != null;
+        Map<DataType, Converter> made = new ConcurrentHashMap<>();
+        return type ->
+                made.computeIfAbsent(type, local != null ? local : plain -> Converter.of(plain, spelling.plain()));
     }
 
     /** A slot for a step to read; one that is sure to be missing in every row is a mistake. */

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 public record SourcePlan(
         LoadSpec spec,
         Target target,
+        FeedPlan feed,
         List<Slot> slots,
         List<Fields.Binding> bindings,
         int shortestRecord,

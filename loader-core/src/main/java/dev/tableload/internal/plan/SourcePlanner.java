@@ -24,7 +24,6 @@ import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
 import dev.tableload.spec.Conversion;
 import dev.tableload.spec.LoadSpec;
-import dev.tableload.spec.Mode;
 import dev.tableload.spec.ShortRows;
 import dev.tableload.spec.Step;
 import dev.tableload.spi.RowFunction;
@@ -62,8 +61,10 @@ final class SourcePlanner {
 
         Slots slots = new Slots(source, table, match, spelling);
         Functions functions = new Functions(conversion, now, () -> plugins.all(RowFunction.class));
+        FeedPlanner feed = new FeedPlanner(table, spec, match, slots);
+        List<Stage> stages = new ArrayList<>(feed.fills());
         Steps steps = new Steps(slots, functions, spec, plugins);
-        List<Stage> stages = new ArrayList<>(steps.stages);
+        stages.addAll(steps.stages);
         List<MissingValues> completions = new ArrayList<>();
         for (int place = 0; place < table.columns().size(); place++) {
             Column column = table.columns().get(place);
@@ -78,6 +79,7 @@ final class SourcePlanner {
                         || (c.required() && !c.databaseDefault()))
                 .toList();
         stages.addAll(stored);
+        stages.addAll(feed.checks());
         overlay.fields()
                 .forEach((column, field) -> stages.add(
                         new FieldRules(slots.all.get(table.columnNames().indexOf(column)), field, conversion)));
@@ -98,10 +100,16 @@ final class SourcePlanner {
             }
         }
         Target target = Targets.of(
-                table, stored.stream().map(MissingValues::slot).toList(), slots::isSupplied, spec, source.name());
+                table,
+                stored.stream().map(MissingValues::slot).toList(),
+                slots::isSupplied,
+                steps.lineage,
+                spec,
+                source.name());
         return new SourcePlan(
                 spec,
                 target,
+                feed.plan(target, steps, functions, source.name()),
                 List.copyOf(slots.all),
                 bindings(slots, match, overlay, conversion),
                 shortestRecord(source, slots, completions, conversion),
@@ -151,7 +159,7 @@ final class SourcePlanner {
                 column.hasDefault(),
                 constant != null && usable ? fill.apply(constant) : null,
                 zero == null ? null : fill.apply(zero),
-                spec.writing().mode() == Mode.UPSERT,
+                spec.writing().mode().updates(),
                 slots.written.contains(slot));
     }
 

@@ -11,6 +11,7 @@ import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.step.Assignment;
 import dev.tableload.internal.step.Carry;
 import dev.tableload.internal.step.Formula;
+import dev.tableload.internal.step.Lookup;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.step.RowView;
 import dev.tableload.internal.step.RuleStage;
@@ -22,7 +23,6 @@ import dev.tableload.row.LoadException;
 import dev.tableload.row.Reject;
 import dev.tableload.spec.Conversion;
 import dev.tableload.spec.LoadSpec;
-import dev.tableload.spec.Mode;
 import dev.tableload.spec.Step;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,6 +38,12 @@ final class Steps {
     /** The columns that a step overwrites in every row. */
     final Set<String> computed = new HashSet<>();
 
+    /** Those among them whose value only says where a row came from. */
+    final Set<Slot> lineage = new HashSet<>();
+    /** The slots that are written only after a row may have been filtered, and so not for such a row. */
+    final Set<Slot> writtenAfterFilter = new HashSet<>();
+
+    private boolean mayHaveFiltered;
     private final Slots slots;
     private final Functions functions;
     private final Conversion conversion;
@@ -50,12 +56,18 @@ final class Steps {
         this.functions = functions;
         this.conversion = spec.conversion();
         this.plugins = plugins;
-        this.upsert = spec.writing().mode() == Mode.UPSERT;
+        this.upsert = spec.writing().mode().updates();
         for (int place = 0; place < spec.steps().size(); place++) {
             Step step = spec.steps().get(place);
+            if (step instanceof Step.Clean) {
+                continue;
+            }
             String label = label(step);
             try {
                 stages.add(new CountedStage(label, compile(step, place, label)));
+                mayHaveFiltered |= step instanceof Step.Plugin
+                        || (step instanceof Step.Rule rule && rule.kind() == Reject.Kind.FILTERED)
+                        || (step instanceof Step.JavaRule java && java.kind() == Reject.Kind.FILTERED);
             } catch (RowFailure e) {
                 throw new LoadException(label + ": " + e.getMessage(), e);
             }
@@ -78,6 +90,9 @@ final class Steps {
         if (step instanceof Step.Compute set) {
             return "set " + set.column();
         }
+        if (step instanceof Step.Lookup lookup) {
+            return "lookup for " + lookup.column();
+        }
         if (step instanceof Step.Carry carry) {
             return "carry " + carry.column();
         }
@@ -96,19 +111,34 @@ final class Steps {
     private Stage compile(Step step, int place, String label) {
         if (step instanceof Step.Default fill) {
             Formula expr = expr(fill.expression(), label, false, slots::read);
-            Slot slot = slots.write(fill.column());
+            Slot slot = write(fill.column());
             Assignment assignment = new Assignment(narrowing(slot, conversion), expr, label, true, Vector.FILLED);
             return upsert ? assignment.forNewRows(slots.isNotNull(slot)) : assignment;
         }
         if (step instanceof Step.Compute set) {
+            int calls = functions.lineageCalls();
             Formula expr = expr(set.expression(), label, false, slots::read);
-            Slot slot = slots.write(set.column());
+            boolean isLineage =
+                    functions.lineageCalls() > calls || expr.reads().stream().anyMatch(lineage::contains);
+            Slot slot = write(set.column());
+            if (isLineage) {
+                lineage.add(slot);
+            }
             computed.add(slot.name());
             return new Assignment(slot, expr, label, false, 0);
         }
+        if (step instanceof Step.Lookup lookup) {
+            Slot slot = slots.named(lookup.column());
+            List<Slot> fields = lookup.key().values().stream()
+                    .map(name -> slots.readFor(slot, name))
+                    .toList();
+            computed.add(write(lookup.column()).name());
+            return new Lookup(
+                    lookup, slot, fields, fields.stream().map(slots::converters).toList());
+        }
         if (step instanceof Step.Carry carry) {
             return new Carry(
-                    slots.write(slots.read(carry.column()).name()),
+                    write(slots.read(carry.column()).name()),
                     carry.key().stream().map(slots::read).toList());
         }
         if (step instanceof Step.Rule rule) {
@@ -123,8 +153,17 @@ final class Steps {
         configured.reads().forEach(slots::read);
         return UserCode.processor(
                 configured.processor(),
-                configured.writes().stream().map(slots::write).toList(),
+                configured.writes().stream().map(this::write).toList(),
                 columns);
+    }
+
+    private Slot write(String name) {
+        Slot slot = slots.write(name);
+        lineage.remove(slot);
+        if (mayHaveFiltered) {
+            writtenAfterFilter.add(slot);
+        }
+        return slot;
     }
 
     Stage rule(Step.Rule rule, Function<String, Slot> names) {

@@ -17,6 +17,7 @@ import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Step;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -31,18 +32,23 @@ public final class TablePlan {
     private record HeaderShape(List<String> headers, Set<Shape.Trait> traits, Map<String, DataType> types) {}
 
     private final SourcePlanner planner;
+    private final Table table;
+    private final Plugins plugins;
 
     /** A replay has settings of its own for each source. */
     private final IdentityHashMap<LoadSpec, Map<HeaderShape, SourcePlan>> plans = new IdentityHashMap<>();
 
     /** {@code constantDefaults} has the text of the table's defaults that are literals, by column. */
     public TablePlan(Table table, Plugins plugins, Map<String, String> constantDefaults) {
+        this.table = table;
+        this.plugins = plugins;
         this.planner = new SourcePlanner(table, plugins, constantDefaults);
     }
 
     /** Finds every mistake that shows before the first row. */
     public PlannedSource plan(RecordSource source, LoadSpec spec) {
-        Spelling spelling = new Spelling(spec.conversion(), source);
+        RecordSource cleaned = CleanedSource.of(source, spec, table, plugins);
+        Spelling spelling = new Spelling(spec.conversion(), cleaned);
         SourcePlan plan = plans.computeIfAbsent(spec, unused -> new HashMap<>())
                 .compute(
                         new HeaderShape(
@@ -51,7 +57,7 @@ public final class TablePlan {
                                 source.shape().types()),
                         (shape, known) ->
                                 known != null && known.isShareable() ? known : planner.plan(source, spec, spelling));
-        return PlannedSource.of(source, plan, spelling);
+        return PlannedSource.of(source, cleaned, plan, spelling);
     }
 
     /** The names by which a source's header is recognised. */
@@ -59,13 +65,14 @@ public final class TablePlan {
         if (table == null) {
             return new ExpectedHeaders(
                     spec.mappings().values().stream()
+                            .flatMap(List::stream)
                             .filter(header -> header.startsWith("/"))
                             .toList(),
                     List.of());
         }
         Map<String, FieldDef> fields = Overlay.of(table, spec.entity()).fields();
         Map<String, String> mapped = new HashMap<>();
-        spec.mappings().forEach((column, header) -> mapped.put(Names.fold(column), header));
+        spec.mappings().forEach((column, headers) -> mapped.put(Names.fold(column), headers.get(headers.size() - 1)));
         List<String> columns = table.columns().stream()
                 .filter(column -> column.generated() == null)
                 .map(column -> {
@@ -79,7 +86,15 @@ public final class TablePlan {
                 })
                 .toList();
         return new ExpectedHeaders(
-                Stream.of(columns, spec.mappings().values(), spec.ignored())
+                Stream.of(
+                                columns,
+                                spec.mappings().values().stream()
+                                        .flatMap(List::stream)
+                                        .toList(),
+                                spec.ignored(),
+                                spec.steps(Step.Lookup.class).stream()
+                                        .flatMap(lookup -> lookup.key().values().stream())
+                                        .toList())
                         .flatMap(Collection::stream)
                         .distinct()
                         .toList(),

@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
 final class Targets {
     private Targets() {}
 
-    static Target of(Table table, List<Slot> stored, Predicate<Slot> supplied, LoadSpec spec, String source) {
+    static Target of(
+            Table table, List<Slot> stored, Predicate<Slot> supplied, Set<Slot> lineage, LoadSpec spec, String source) {
         if (stored.isEmpty()) {
             throw new LoadException(
                     source + " supplies no column of " + table.label() + "; check the header and the table");
@@ -29,11 +30,11 @@ final class Targets {
                 stored.stream().map(slot -> table.columns().get(slot.index())).toList();
         Mode mode = spec.writing().mode();
         require(columns.stream().noneMatch(column -> column.is(Column.Trait.NO_INSERT_PRIVILEGE)), "INSERT", table);
-        require(mode != Mode.REPLACE || !table.is(Table.Trait.NO_DELETE_PRIVILEGE), "DELETE", table);
-        require(mode != Mode.UPSERT || !table.is(Table.Trait.NO_UPDATE_PRIVILEGE), "UPDATE", table);
-        Key key = mode == Mode.SKIP || mode == Mode.UPSERT
-                ? key(table, spec.writing().key(), mode)
-                : null;
+        boolean deletes = mode == Mode.REPLACE
+                || (mode == Mode.SYNC && spec.feed().retire().isEmpty());
+        require(!deletes || !table.is(Table.Trait.NO_DELETE_PRIVILEGE), "DELETE", table);
+        require(!mode.updates() || !table.is(Table.Trait.NO_UPDATE_PRIVILEGE), "UPDATE", table);
+        Key key = mode.findsRows() ? key(table, spec.writing().key(), mode) : null;
         require(key == null || !table.is(Table.Trait.NO_SELECT_PRIVILEGE), "SELECT", table);
         List<String> keyColumns = key == null ? List.of() : key.columns();
         for (String part : keyColumns) {
@@ -48,7 +49,16 @@ final class Targets {
                         && columns.get(i).identity() != FieldDef.Identity.ALWAYS)
                 .boxed()
                 .toList();
-        return new Target(table, columns, stored.stream().map(Slot::index).toList(), mode, key, updatable);
+        return new Target(
+                table,
+                columns,
+                stored.stream().map(Slot::index).toList(),
+                mode,
+                key,
+                updatable,
+                updatable.stream()
+                        .filter(place -> !lineage.contains(stored.get(place)))
+                        .toList());
     }
 
     private static void require(boolean granted, String privilege, Table table) {

@@ -8,13 +8,11 @@ import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.dialect.Exporter;
 import dev.tableload.internal.source.RecordReader;
 import dev.tableload.internal.text.Digest;
-import dev.tableload.internal.text.FileErrors;
+import dev.tableload.internal.text.TemporaryFiles;
 import dev.tableload.row.LoadException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -35,13 +33,9 @@ final class RowFile implements AutoCloseable {
 
     RowFile() {
         try {
-            file = FileChannel.open(
-                    Files.createTempFile("tableload-", ".rows"),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            file = TemporaryFiles.open(".rows");
         } catch (IOException e) {
-            throw FileErrors.of("a temporary file", e);
+            throw TemporaryFiles.failure(e);
         }
     }
 
@@ -77,8 +71,7 @@ final class RowFile implements AutoCloseable {
                 done += file.write(ByteBuffer.wrap(block.array, done, Math.min(1 << 20, block.size - done)));
             }
         } catch (IOException e) {
-            throw FileErrors.of(
-                    "a temporary file for the source's rows, in " + System.getProperty("java.io.tmpdir"), e);
+            throw TemporaryFiles.failure(e);
         }
         synchronized (this) {
             size += block.size;
@@ -160,7 +153,7 @@ final class RowFile implements AutoCloseable {
                             position + into.size);
                 }
             } catch (IOException e) {
-                throw FileErrors.of("a temporary file", e);
+                throw TemporaryFiles.failure(e);
             }
         }
 

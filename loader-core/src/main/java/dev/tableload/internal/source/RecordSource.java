@@ -24,6 +24,11 @@ public interface RecordSource {
     /** How its rejected records are written as a file again. */
     ReturnFormat returnFormat();
 
+    /** The last record that was left out as a footer: its whole text, and then its fields. A field that had a number's type is one. */
+    default List<Object> footer() {
+        return List.of();
+    }
+
     /** What came to light while reading. */
     default List<String> warnings() {
         return List.of();

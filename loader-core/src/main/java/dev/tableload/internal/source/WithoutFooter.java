@@ -3,9 +3,11 @@ package dev.tableload.internal.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.config.Entries;
 import dev.tableload.internal.text.Values;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +20,7 @@ public record WithoutFooter(RecordSource whole, long records, Shape shape) imple
     private static final int MOST_SHOWN = 5;
     private static final int MOST_KEPT = 1000;
     private static final int LONGEST = 2000;
+    private static final int MOST_FOOTER_FIELDS = 50;
 
     /** The records that are left out are shown and kept, because in a file that was cut short they are real ones. */
     public static RecordSource of(RecordSource whole, int footer) {
@@ -105,5 +108,32 @@ public record WithoutFooter(RecordSource whole, long records, Shape shape) imple
     @Override
     public ReturnFormat returnFormat() {
         return whole.returnFormat();
+    }
+
+    /** A footer often has other fields than the records, so it is split with room for more. */
+    @Override
+    public List<Object> footer() {
+        Records last = new Records(shape.headers().size() + MOST_FOOTER_FIELDS);
+        try (RecordReader reader = whole.open()) {
+            for (Records next = new Records(last.cells.length); reader.fill(next, 256, 1 << 18); ) {
+                Records spare = last;
+                last = next;
+                next = spare;
+            }
+        }
+        if (last.count == 0) {
+            return List.of();
+        }
+        int row = last.count - 1;
+        List<Object> fields = new ArrayList<>(List.of(new String(whole.raw(last, row), UTF_8)));
+        whole.split(last);
+        for (int field = 0; field < Math.min(last.widths[row], last.cells.length); field++) {
+            String text = last.text(last.cells[field][row]);
+            fields.add(
+                    Cell.is(last.cells[field][row], Cell.TYPED) && text.matches("-?\\d+(\\.\\d+)?(E-?\\d{1,3})?")
+                            ? new BigDecimal(text)
+                            : text);
+        }
+        return fields;
     }
 }

@@ -39,16 +39,6 @@ public final class Rows {
         return count == rows.length ? kept : Arrays.copyOf(kept, count);
     }
 
-    /** Whether a row has a value in all of these. */
-    public static boolean isComplete(Vector[] vectors, int row) {
-        for (Vector vector : vectors) {
-            if (!vector.has(row)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** For each of these rows, by its number, the first of them with the same bytes in these vectors. */
     public static int[] firstWithSameValues(Vector[] vectors, int[] rows, int batchSize) {
         int[] firsts = new int[batchSize];

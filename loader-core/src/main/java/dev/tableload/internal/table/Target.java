@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots for each column, its vector in a batch
  * @param key for skip and upsert, the constraint by which a row is found
  * @param updatable the places of the columns that an upsert changes
+ * @param compared those among them that make a row count as changed. The others only say where it came from
  */
 public record Target(
         Table table,
@@ -24,7 +25,8 @@ public record Target(
         List<Integer> slots,
         Mode mode,
         @Nullable Key key,
-        List<Integer> updatable) {
+        List<Integer> updatable,
+        List<Integer> compared) {
     public Vector[] vectors(Batch batch) {
         Vector[] vectors = new Vector[slots.size()];
         Arrays.setAll(vectors, place -> batch.vectors[slots.get(place)]);
@@ -52,13 +54,17 @@ public record Target(
         return requireNonNull(places(requireNonNull(key).columns()));
     }
 
+    public List<Column> keyColumns() {
+        return keyPlaces().stream().map(columns::get).toList();
+    }
+
     /** Those of these rows that the key can find: they have all of it, or lack a part where the key takes NULL for a value. */
     public int[] withKey(Batch batch, int[] rows) {
         Vector[] parts = vectors(batch, keyPlaces());
         boolean nullsEqual = requireNonNull(key).nullsEqual();
         return Rows.where(
                 rows,
-                row -> Rows.isComplete(parts, row)
+                row -> Vector.haveAll(parts, row)
                         || (nullsEqual && Arrays.stream(parts).allMatch(part -> part.has(row) || part.isMissing(row))));
     }
 

@@ -128,4 +128,13 @@ public final class Values {
         }
         return false;
     }
+
+    /** Compares two values of one type. */
+    @SuppressWarnings("unchecked")
+    public static int order(Object a, Object b) {
+        // Adding zero makes -0.0 equal 0.0.
+        return a instanceof Double number
+                ? Double.compare(number + 0.0, (Double) b + 0.0)
+                : ((Comparable<Object>) a).compareTo(b);
+    }
 }

@@ -5,6 +5,7 @@ import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.rows.ForwardingWriter;
 import dev.tableload.internal.rows.KeyedRows;
 import dev.tableload.internal.rows.RowWriter;
+import dev.tableload.internal.rows.Unchanged;
 import dev.tableload.internal.rows.Written;
 import dev.tableload.internal.step.MissingValues;
 import dev.tableload.internal.table.Check;
@@ -57,7 +58,13 @@ final class KeyedWriter extends ForwardingWriter {
     }
 
     @Override
-    public void send(Batch batch, int[] rows, Written written) {
+    public void send(Batch batch, int[] all, Written written) {
+        BitSet unchanged = Unchanged.of(batch);
+        int[] rows = Rows.where(all, row -> !unchanged.get(row));
+        if (rows.length < all.length) {
+            written.unchanged += all.length - rows.length;
+            written.existing.add(Map.entry(batch, Rows.where(all, unchanged::get)));
+        }
         Vector[] key = target.vectors(batch, target.keyPlaces());
         int[] firsts = Rows.firstWithSameValues(key, rows, batch.size());
         // A trigger may drop a row or change its key, so a key that comes again must be looked up again.

@@ -4,6 +4,7 @@ import dev.tableload.internal.dialect.Dialect;
 import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.rows.DroppedIndexes;
+import dev.tableload.internal.rows.KeyedRows;
 import dev.tableload.internal.rows.RowWriter;
 import dev.tableload.internal.rows.Screen;
 import dev.tableload.internal.table.Target;
@@ -39,9 +40,8 @@ public record SinkPlan(PlannedSource source, @Nullable DroppedIndexes dropped, b
     public OptimisticSink optimistic(Session session, Dialect dialect) {
         Target target = source.target();
         RowWriter inserter = inserter(session, dialect);
-        RowWriter keyed = target.key() == null
-                ? inserter
-                : new KeyedWriter(inserter, dialect.writers().keyedRows(session, target), target);
+        RowWriter keyed =
+                target.key() == null ? inserter : new KeyedWriter(inserter, keyedRows(session, dialect), target);
         RowWriter writer = dialect.transactions()
                 .deferredChecks()
                 .map(checks -> checks.checkingEarly(session, target.table(), keyed))
@@ -57,5 +57,12 @@ public record SinkPlan(PlannedSource source, @Nullable DroppedIndexes dropped, b
                 dropped != null && dropped.needsScreening(),
                 mayRewind,
                 batch -> others.find(session, batch));
+    }
+
+    private KeyedRows keyedRows(Session session, Dialect dialect) {
+        KeyedRows plain = dialect.writers().keyedRows(session, source.target());
+        return source.plan.feed().guardsUpdates()
+                ? new GuardedUpdates(plain, session, dialect, source.target(), source.plan.feed())
+                : plain;
     }
 }

@@ -18,6 +18,7 @@ import dev.tableload.internal.rows.Screen;
 import dev.tableload.internal.rows.Written;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.file.FileDataset;
+import dev.tableload.internal.step.Errands;
 import dev.tableload.internal.step.Plugins;
 import dev.tableload.row.Code;
 import dev.tableload.spec.LoadSpec;
@@ -164,8 +165,14 @@ class OptimisticSinkTest {
                     mayRewind,
                     batch -> {});
             try (TableSink sink = up.isEmpty() ? inner : new ParentsFirstSink(inner, source);
-                    Pipeline batches =
-                            new Pipeline(source, batch -> () -> {}, sink::prepare, () -> Pipeline.BATCH_BYTES, 0)) {
+                    Pipeline batches = new Pipeline(
+                            source,
+                            batch -> () -> {},
+                            sink::prepare,
+                            () -> Pipeline.BATCH_BYTES,
+                            0,
+                            new Errands(() -> {}),
+                            false)) {
                 for (Batch batch; (batch = batches.next()) != null; ) {
                     if (!take(sink.write(batch))) {
                         return false;

@@ -14,3 +14,6 @@ ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS dismissed_at datetime(6);
 ALTER TABLE ${schema}.rejects ADD COLUMN IF NOT EXISTS note longtext;
 
 UPDATE ${schema}.rejects SET more_problems = 1 WHERE problems LIKE '%},{"code":%';
+
+-- The rows that a sync deleted or retired.
+ALTER TABLE ${schema}.loads ADD COLUMN IF NOT EXISTS rows_removed bigint NOT NULL DEFAULT 0;

@@ -17,3 +17,6 @@ UPDATE ${schema}.rejects SET more_problems = 1 WHERE jsonb_array_length(problems
 
 -- A summary counts from rejects_by_reason, and reads only these few rows.
 CREATE INDEX rejects_to_read ON ${schema}.rejects (id) WHERE more_problems IS NOT NULL OR edited IS NOT NULL;
+
+-- The rows that a sync deleted or retired.
+ALTER TABLE ${schema}.loads ADD COLUMN rows_removed bigint NOT NULL DEFAULT 0;

@@ -14,6 +14,7 @@ CREATE TABLE ${loads} (
     rows_rejected     ${bigint} DEFAULT 0 NOT NULL,
     rows_updated      ${bigint} DEFAULT 0 NOT NULL,
     rows_unchanged    ${bigint} DEFAULT 0 NOT NULL,
+    rows_removed      ${bigint} DEFAULT 0 NOT NULL,
     records_committed ${bigint} DEFAULT 0 NOT NULL,
     started_at        ${timestamp} NOT NULL,
     finished_at       ${timestamp},

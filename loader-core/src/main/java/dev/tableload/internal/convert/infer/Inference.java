@@ -42,7 +42,14 @@ public record Inference(EntityDef entity, List<String> doubts) {
             List<String> earlier = List.copyOf(guesses.keySet());
             List<TypeGuess> own = new ArrayList<>();
             for (String header : source.shape().headers()) {
-                List<Integer> same = Names.matches(header, earlier);
+                List<Integer> same = spec.mappings().values().stream()
+                        .filter(choices -> Names.find(header, choices) >= 0)
+                        .findFirst()
+                        .orElse(List.of(header))
+                        .stream()
+                        .flatMap(choice -> Names.matches(choice, earlier).stream())
+                        .distinct()
+                        .toList();
                 own.add(guesses.computeIfAbsent(
                         same.size() == 1 ? earlier.get(same.get(0)) : header,
                         key -> new TypeGuess(
@@ -77,7 +84,7 @@ public record Inference(EntityDef entity, List<String> doubts) {
                 continue;
             }
             String mapped = spec.mappings().entrySet().stream()
-                    .filter(map -> Names.fold(map.getValue()).equals(Names.fold(header)))
+                    .filter(map -> map.getValue().stream().map(Names::fold).anyMatch(Names.fold(header)::equals))
                     .map(Map.Entry::getKey)
                     .findFirst()
                     .orElse(null);

@@ -20,6 +20,7 @@ import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.spec.LoadSpec;
+import dev.tableload.spec.Step;
 import dev.tableload.spec.Writing;
 import dev.tableload.spi.Format;
 import java.util.List;
@@ -56,10 +57,13 @@ public record PlannedLoad(
                         ? dataset.tableNames().get(0)
                         : spec.entity().name());
         ResolvedTarget target = tables == null
-                ? ResolvedTarget.virtual(new TableName("", label), label, spec, open, null)
-                : ResolvedTarget.in(tables, spec, dataset, open);
-        return new PlannedLoad(spec, dataset, plugins, target.table(), target.toCreate(), List.of(), target.warnings())
+                ? ResolvedTarget.virtual(new TableName("", label), label, spec, open, plugins, null)
+                : ResolvedTarget.in(tables, spec, dataset, open, plugins);
+        PlannedLoad load = new PlannedLoad(
+                        spec, dataset, plugins, target.table(), target.toCreate(), List.of(), target.warnings())
                 .plan(view.apply(target.table()), target.sources(), tables);
+        new Expectations(load).requireWellFormed();
+        return load;
     }
 
     /** The same load, against the table as it is now. */
@@ -91,6 +95,14 @@ public record PlannedLoad(
                 toCreate,
                 sources.stream().filter(source -> names.test(source.name())).toList(),
                 warnings);
+    }
+
+    /** The lookups of all its sources. */
+    public List<Step.Lookup> lookups() {
+        return sources.stream()
+                .flatMap(source -> source.plan.spec().steps(Step.Lookup.class).stream())
+                .distinct()
+                .toList();
     }
 
     /** Whether it copies a table for a migration. */

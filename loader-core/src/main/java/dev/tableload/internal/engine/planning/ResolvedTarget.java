@@ -6,10 +6,12 @@ import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.ddl.SchemaNames;
 import dev.tableload.internal.dialect.Ddl;
+import dev.tableload.internal.plan.CleanedSource;
 import dev.tableload.internal.plan.TablePlan;
 import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.step.Plugins;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.internal.table.VirtualTables;
@@ -45,7 +47,11 @@ record ResolvedTarget(
 
     /** For the table in the database, or the one that will be created there. */
     static ResolvedTarget in(
-            TableFinder tables, LoadSpec spec, Dataset dataset, Function<ExpectedHeaders, List<RecordSource>> open) {
+            TableFinder tables,
+            LoadSpec spec,
+            Dataset dataset,
+            Function<ExpectedHeaders, List<RecordSource>> open,
+            Plugins plugins) {
         String name = tableName(spec, dataset);
         Optional<TableName> found = tables.find(name);
         if (found.isPresent()) {
@@ -61,6 +67,7 @@ record ResolvedTarget(
                 tables.dialect().label(created),
                 spec,
                 open,
+                plugins,
                 tables.dialect().ddl());
         if (!target.warnings.isEmpty()) {
             throw new LoadException(String.join("\n", target.warnings)
@@ -75,6 +82,7 @@ record ResolvedTarget(
             String label,
             LoadSpec spec,
             Function<ExpectedHeaders, List<RecordSource>> open,
+            Plugins plugins,
             @Nullable Ddl creator) {
         EntityDef given = spec.entity();
         if (given != null) {
@@ -82,8 +90,13 @@ record ResolvedTarget(
             return new ResolvedTarget(table, open.apply(TablePlan.expectedHeaders(table, spec)), given, List.of());
         }
         List<RecordSource> sources = open.apply(TablePlan.expectedHeaders(null, spec));
-        Inference inferred =
-                Inference.of(label, sources, spec, creator == null ? Integer.MAX_VALUE : creator.decimalDigits());
+        Inference inferred = Inference.of(
+                label,
+                sources.stream()
+                        .map(source -> CleanedSource.of(source, spec, null, plugins))
+                        .toList(),
+                spec,
+                creator == null ? Integer.MAX_VALUE : creator.decimalDigits());
         return new ResolvedTarget(
                 VirtualTables.of(name, label, inferred.entity(), true),
                 sources,

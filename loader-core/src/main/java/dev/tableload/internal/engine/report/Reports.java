@@ -9,7 +9,6 @@ import dev.tableload.report.Counts;
 import dev.tableload.report.LoadReport;
 import dev.tableload.report.Reason;
 import dev.tableload.spec.DateOrder;
-import dev.tableload.spec.Mode;
 import dev.tableload.spec.Writing;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,6 +37,8 @@ public final class Reports {
                 progress.counts(),
                 progress.updated(),
                 progress.unchanged(),
+                plan.spec().feed().retire().isEmpty() ? progress.removed() : 0,
+                plan.spec().feed().retire().isEmpty() ? 0 : progress.removed(),
                 timing.elapsed(),
                 progress.changes(),
                 found.reasons,
@@ -67,6 +68,8 @@ public final class Reports {
                 new Counts(0, 0, 0, 0, open),
                 0,
                 0,
+                0,
+                0,
                 Duration.ZERO,
                 List.of(),
                 List.of(),
@@ -82,7 +85,7 @@ public final class Reports {
                 && !writing.exclusive()
                 && !writing.resumable()
                 && plan.toCreate() == null
-                && writing.mode() != Mode.UPSERT;
+                && !writing.mode().updates();
         return couldHelp && timing.waitedLongForTheDatabase()
                 ? Stream.of("most of the time went to the database, which keeps up "
                         + plan.table().label()

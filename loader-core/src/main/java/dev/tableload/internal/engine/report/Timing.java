@@ -25,6 +25,15 @@ public final class Timing {
         writing = false;
     }
 
+    /** Runs work that follows all of a job's rows, but whose time and failure are this load's. */
+    public void during(Runnable work) {
+        long began = System.nanoTime();
+        writing = true;
+        work.run();
+        writing = false;
+        end += end == 0 ? 0 : System.nanoTime() - began;
+    }
+
     /** Whether its rows have begun and not ended, so that a failure is its own. */
     public boolean isWriting() {
         return writing;

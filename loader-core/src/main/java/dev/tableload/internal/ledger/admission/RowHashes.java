@@ -63,7 +63,7 @@ final class RowHashes {
         int[] rows = batch.liveRows();
         for (List<Slot> key : keys) {
             Vector[] parts = key.stream().map(slot -> slot.in(batch)).toArray(Vector[]::new);
-            rows = Rows.where(rows, row -> !Rows.isComplete(parts, row));
+            rows = Rows.where(rows, row -> !Vector.haveAll(parts, row));
         }
         long[] hashes = new long[rows.length];
         for (Slot slot : read) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Loads(LedgerSession ledger) {
     private static final String SAVE = """
             UPDATE {loads} SET status = :status, rows_read = :read, rows_loaded = :loaded, rows_skipped = :skipped,
-              rows_filtered = :filtered, rows_rejected = :rejected, rows_updated = :updated, rows_unchanged = :unchanged,
+              rows_filtered = :filtered, rows_rejected = :rejected, rows_updated = :updated, rows_unchanged = :unchanged, rows_removed = :removed,
               records_committed = :committed, finished_at = :finished, error = :error, spec = {json :spec}, changes = {json :changes}
             WHERE id = :id AND records_committed = :expected AND status <> 'succeeded'""";
 
@@ -112,6 +112,7 @@ public record Loads(LedgerSession ledger) {
                         .put("filled", c.filled())
                         .put("trimmed", c.trimmed())
                         .put("rounded", c.rounded())
+                        .put("cleaned", c.cleaned())
                         .map())
                 .toList());
         return ledger.update(SAVE)
@@ -123,6 +124,7 @@ public record Loads(LedgerSession ledger) {
                         .bind("rejected", counts.rejected())
                         .bind("updated", progress.updated())
                         .bind("unchanged", progress.unchanged())
+                        .bind("removed", progress.removed())
                         .bind("committed", progress.committed())
                         .bind("finished", ledger.time(status == LoadRecord.Status.RUNNING ? null : Instant.now()))
                         .bind("error", ledger.stored(error == null ? null : StoredReject.storable(error)))
@@ -195,6 +197,7 @@ public record Loads(LedgerSession ledger) {
                                 counts(row),
                                 row.getLong("rows_updated"),
                                 row.getLong("rows_unchanged"),
+                                row.getLong("rows_removed"),
                                 row.getLong("records_committed"),
                                 changes(row)))
                 .one();
@@ -203,7 +206,7 @@ public record Loads(LedgerSession ledger) {
     /** A load after this one that changed or deleted the rows that this one's user sees. */
     public Optional<LoadRecord> overwrittenSince(LoadRecord load) {
         return ledger.first(1, """
-                SELECT * FROM {loads} l WHERE target_table = :table AND id > :id AND mode IN ('upsert', 'replace') AND rows_loaded > 0 AND replay_of IS NULL
+                SELECT * FROM {loads} l WHERE target_table = :table AND id > :id AND mode IN ('upsert', 'replace', 'sync') AND rows_loaded > 0 AND replay_of IS NULL
                 AND NOT EXISTS (SELECT 1 FROM {loads} o WHERE o.id = :id AND o.viewpoint <> l.viewpoint) ORDER BY id""")
                 .bind("table", ledger.stored(load.table()))
                 .bind("id", load.id())
@@ -262,7 +265,8 @@ public record Loads(LedgerSession ledger) {
                         c.get("column").text(),
                         c.get("filled").as(Long::valueOf),
                         c.get("trimmed").as(Long::valueOf),
-                        c.get("rounded").as(Long::valueOf)))
+                        c.get("rounded").as(Long::valueOf),
+                        c.find("cleaned").map(count -> count.as(Long::valueOf)).orElse(0L)))
                 .toList();
     }
 }

@@ -139,6 +139,7 @@ public record RejectWriter(LedgerSession ledger, long loadId, String table) {
                 IntStream.range(0, columns.size()).boxed().toList(),
                 Mode.APPEND,
                 null,
+                List.of(),
                 List.of());
     }
 

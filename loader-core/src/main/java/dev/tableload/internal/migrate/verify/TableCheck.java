@@ -127,7 +127,9 @@ record TableCheck(SourceSchema schema, Table source, Table target, Copies.@Nulla
         List<Pair> pairs = new ArrayList<>();
         for (Column column : source.columns()) {
             String name = spec.mappings().entrySet().stream()
-                    .filter(mapping -> mapping.getValue().equals(column.name()))
+                    .filter(mapping -> mapping.getValue()
+                            .get(mapping.getValue().size() - 1)
+                            .equals(column.name()))
                     .map(Map.Entry::getKey)
                     .findFirst()
                     .orElse(column.name());
@@ -152,7 +154,12 @@ record TableCheck(SourceSchema schema, Table source, Table target, Copies.@Nulla
         Predicate<Stream<String>> among =
                 names -> names.anyMatch(name -> Names.fold(name).equals(Names.fold(to.name())));
         if (among.test(spec.steps().stream()
-                .flatMap(step -> Stream.ofNullable(step instanceof Step.Compute compute ? compute.column() : null)))) {
+                .flatMap(step -> Stream.ofNullable(
+                        step instanceof Step.Compute compute
+                                ? compute.column()
+                                : step instanceof Step.Lookup lookup
+                                        ? lookup.column()
+                                        : step instanceof Step.Clean clean ? clean.column() : null)))) {
             return Optional.of("a step sets it");
         }
         if (copy != null

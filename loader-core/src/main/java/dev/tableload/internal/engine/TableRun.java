@@ -150,8 +150,11 @@ final class TableRun {
                     return converted.apply(source, batch);
                 },
                 batch -> {
-                    sink.prepare(batch);
-                    Optional.ofNullable(feed).ifPresent(running -> running.prepare(source.target(), batch));
+                    // Rows that are compared with the table's are mostly not sent, so encoding them ahead would be
+                    // wasted.
+                    if (feed == null || !feed.prepare(source.target(), batch)) {
+                        sink.prepare(batch);
+                    }
                 },
                 () -> (sink.wantsLargeBatches() ? 6 : 1) * Pipeline.BATCH_BYTES,
                 skip,

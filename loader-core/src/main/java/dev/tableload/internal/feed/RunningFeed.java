@@ -52,7 +52,7 @@ public final class RunningFeed implements AutoCloseable {
                             tables,
                             table,
                             lookup,
-                            own ? 0 : Runtime.getRuntime().maxMemory() / 6 / lookups.size()));
+                            own ? 0 : Runtime.getRuntime().maxMemory() / 8 / lookups.size()));
         }
         if (looksAtOwnTable && first.plan.spec().writing().writers() > 1) {
             throw new LoadException(
@@ -94,9 +94,17 @@ public final class RunningFeed implements AutoCloseable {
         }
     }
 
-    /** Does the part of {@link #see} that needs no connection. Other threads call this. */
-    public void prepare(Target target, Batch batch) {
-        Optional.ofNullable(stored).ifPresent(rows -> rows.hash(target, batch));
+    /**
+     * Does the part of {@link #see} that needs no connection. Other threads call this. False if there is none, since every
+     * row is going to be sent.
+     */
+    public boolean prepare(Target target, Batch batch) {
+        StoredRows rows = stored;
+        if (rows == null || rows.size() == 0) {
+            return false;
+        }
+        rows.hash(target, batch);
+        return true;
     }
 
     /** Takes each batch, in order, before it is written. */

@@ -2,7 +2,7 @@ package dev.tableload.internal.feed;
 
 /** The {@link Prints} of a table's rows, numbered in the order in which they were read, and what a load has done to each. */
 final class StoredHashes implements AutoCloseable {
-    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory() / 8;
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory() / 64;
 
     // The two lowest bits of a hash of values.
     /** The source has the row's key. */

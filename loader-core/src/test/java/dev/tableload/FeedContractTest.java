@@ -142,4 +142,12 @@ class FeedContractTest extends Contract {
         loader.run(Jobs.read(job, Map.of("LANG", "C.UTF-8"), load -> {}));
         assertThat(db.value("SELECT src FROM t")).isEqualTo("de");
     }
+
+    @Test
+    void aColumnThatHasDataBesideItsLineageIsCompared() {
+        for (String n : List.of("1", "2")) {
+            load(csv("t", "id,src\n1," + n + "\n").mode(Mode.UPSERT).set("src", "concat(src, '@', line())"));
+        }
+        assertThat(db.value("SELECT src FROM t")).isEqualTo("2@2");
+    }
 }

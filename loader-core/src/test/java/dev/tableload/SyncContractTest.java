@@ -1,5 +1,9 @@
 package dev.tableload;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -63,7 +67,8 @@ class SyncContractTest extends Contract {
         assertRefused(sync(lines("id,n", 99, i -> i + ",0")).maxRemoved(0), "allows 0");
         assertRefused(sync(lines("id,n", 100, i -> (i == 50 ? "5O" : i) + ",0")), "in.csv:51", "key cannot be read");
         assertRefused(sync(lines("id,n", 100, i -> i + (i == 50 ? ",0,0" : ",0"))), "in.csv:51", "key cannot be read");
-        assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that step first");
+        assertRefused(sync(lines("id,n", 100, i -> (i == 50 ? "" : i) + ",0")), "in.csv:51", "key cannot be read");
+assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that step first");
         assertThatThrownBy(() -> loader.run(Job.of(
                         sync("id,n\n1,1\n").build(),
                         csv("t", "id,n\n1,1\n").mode(Mode.UPSERT).build())))
@@ -200,5 +205,34 @@ class SyncContractTest extends Contract {
 
         assertThat(report.counts()).isEqualTo(new Counts(8, 4, 3, 0, 1));
         assertThat(db.rows("SELECT id, n FROM t ORDER BY 1")).containsExactly("1|0", "2|1", "3|1", "4|0", "5|3");
+    }
+
+    @Test
+    void aMendedRejectsFileRemovesNothing() throws IOException {
+        fill(3);
+        Path rejects = folder.resolve("bad.csv");
+        load(sync("id,n\n1,1\n2,lots\n3,3\n").rejectsFile(rejects));
+        Files.writeString(rejects, Files.readString(rejects).replaceFirst("lots", "20"));
+
+        assertRefused(LoadSpec.from(rejects).into("t").mode(Mode.REPLACE), "only the rejects", "--mode append");
+        load(LoadSpec.from(rejects).into("t").mode(Mode.SYNC));
+        assertThat(table("t")).containsExactly("1|1", "2|20", "3|3");
+    }
+
+    @Test
+    void aNewTableGetsTheKeyAndACarriedKeyOutlivesABadValue() {
+        Function<String, LoadReport> sync = text -> load(sync(text).create(true).key(List.of("g", "k")).carry("g"));
+        sync.apply("g,k,v\n1,1,1\n,2,1\n2,1,1\n,2,1\n");
+        assertThat(sync.apply("g,k,v\n1,1,1\n,2,1\n2,1,bad\n,2,7\n").deleted()).isZero();
+        assertThat(table("t")).containsExactly("1|1|1", "1|2|1", "2|1|1", "2|2|7");
+    }
+
+    @Test
+    void aKeyThatATriggerChangesStopsTheSync() {
+        assumeTrue(vendor.isMySql());
+        db.run("CREATE TABLE t (k int PRIMARY KEY, v int)", "CREATE TRIGGER shift BEFORE INSERT ON t FOR EACH ROW SET NEW.k = NEW.k + 100");
+        load(sync("k,v\n1,1\n"));
+        assertRefused(sync("k,v\n1,1\n2,2\n"), "a trigger changes the record's key");
+        assertThat(table("t")).containsExactly("101|1");
     }
 }

@@ -19,10 +19,9 @@ import java.util.stream.Stream;
 
 /**
  * Finds the stored rows that have some given rows' keys. The database compares, because only it knows its collations.
- *
- * @param given the table's columns that values are given for; the first {@code keyParts} of them are the key
+ 
  */
-public record GivenRows(Session session, Dialect dialect, Table table, List<Column> given, int keyParts) {
+public record GivenRows(Session session, Dialect dialect, Table table, List<Column> key) {
     /** Takes one stored row, and the given row that found it. */
     public interface Match {
         void accept(int row, Batch stored, int storedRow);
@@ -31,8 +30,12 @@ public record GivenRows(Session session, Dialect dialect, Table table, List<Colu
     /** The table's name in the query. Its columns can also be named without it. */
     public static final String STORED = "tableload_stored";
 
-    /** SQL for the given row's value in one of the {@code given} columns. */
-    public static String value(int place) {
+    public int keyParts() {
+    return key.size();
+}
+
+/** SQL for a part of the given row's key. */
+private static String value(int place) {
         return "tableload_" + place;
     }
 
@@ -50,26 +53,26 @@ public record GivenRows(Session session, Dialect dialect, Table table, List<Colu
         SqlSyntax syntax = dialect.syntax();
         List<Column> columns = Stream.concat(wanted.stream(), Stream.of(number("tableload_row")))
                 .toList();
-        String renamed = IntStream.range(0, given.size())
-                .mapToObj(i -> ", " + given.get(i).sql() + " AS " + value(i))
+        String renamed = IntStream.range(0, key.size())
+                .mapToObj(i -> ", " + key.get(i).sql() + " AS " + value(i))
                 .collect(joining());
-        String join = IntStream.range(0, keyParts)
-                .mapToObj(i -> given.get(i).sql() + " = " + value(i))
+        String join = IntStream.range(0, key.size())
+                .mapToObj(i -> key.get(i).sql() + " = " + value(i))
                 .collect(joining(
                         " AND ",
                         ") v) g JOIN " + table.sql() + " " + STORED + " ON ",
                         lock ? syntax.forUpdateOf(STORED) : ""));
-        int step = Math.max(1, Math.min(syntax.mostRows(), 10_000 / given.size()));
+        int step = Math.max(1, Math.min(syntax.mostRows(), 10_000 / key.size()));
         for (int from = 0; from < rows.length; from += step) {
             int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step));
             String sql = "SELECT " + dialect.exporter().selection(columns) + " FROM (SELECT tableload_row" + renamed
-                    + " FROM (" + syntax.rows(table, given, some.length) + join;
+                    + " FROM (" + syntax.rows(table, key, some.length) + join;
             session.queryAsWritten(sql, statement -> {
                         for (int i = 0; i < some.length * values.length; i++) {
                             syntax.bind(
                                     statement,
                                     i + 1,
-                                    given.get(i % values.length),
+                                    key.get(i % values.length),
                                     values[i % values.length].stored(some[i / values.length]));
                         }
                     })

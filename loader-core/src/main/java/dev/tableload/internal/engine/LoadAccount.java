@@ -121,9 +121,9 @@ final class LoadAccount implements AutoCloseable {
         return requireNonNull(feed);
     }
 
-    /** A replay has only some of a sync's records, so it removes nothing. */
-    boolean removes() {
-        return plan.writing().mode() == Mode.SYNC && !isReplay();
+    /** A replay has only some of a sync's records, and so has a file of rejects. They remove nothing. */
+boolean removes() {
+    return plan.writing().mode() == Mode.SYNC && !isReplay() && !plan.readsRejectsFile();
     }
 
     void holdBackNews() {
@@ -134,7 +134,8 @@ final class LoadAccount implements AutoCloseable {
         if (!holdsBackNews) {
             tell(reject);
         }
-        Limits.checkRejects(plan.writing().maxRejects(), tally.counts(), reject);
+        Optional.ofNullable(feed).ifPresent(running -> running.requireKnownKey(reject));
+Limits.checkRejects(plan.writing().maxRejects(), tally.counts(), reject);
     }
 
     private void tell(StoredReject reject) {

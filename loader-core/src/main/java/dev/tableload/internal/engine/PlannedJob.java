@@ -36,7 +36,10 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                         throw new LoadException("creating " + plan.table().label()
                                 + " would commit the migration or transaction; create it in an earlier one");
                     }
-                    loads.add(new Load(task, plan, start));
+                    if (plan.writing().mode() == Mode.REPLACE && plan.readsRejectsFile()) {
+    throw new LoadException(plan.sources().get(0).name() + " has only the rejects of a load, and a replace would delete all its other rows; give --mode append");
+}
+loads.add(new Load(task, plan, start));
                 }
                 KeyOrder.of(loads, load -> load.plan.table());
                 loads.stream()

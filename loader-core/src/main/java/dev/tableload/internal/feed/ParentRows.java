@@ -63,7 +63,7 @@ final class ParentRows implements Parents {
         if (Set.copyOf(key).size() < key.size()) {
             throw new LoadException(place + "a column of " + table.label() + " is named twice; name it once");
         }
-        this.given = new GivenRows(tables.session(), tables.dialect(), table, key, key.size());
+        this.given = new GivenRows(tables.session(), tables.dialect(), table, key);
         this.room = room;
         this.id = referenced(child, step.column(), table)
                 .or(() -> table.primaryKey()
@@ -91,7 +91,7 @@ final class ParentRows implements Parents {
     @Override
     public Map<String, DataType> key() {
         Map<String, DataType> types = new LinkedHashMap<>();
-        given.given().forEach(column -> types.put(column.name(), column.type()));
+        given.key().forEach(column -> types.put(column.name(), column.type()));
         return types;
     }
 
@@ -109,7 +109,7 @@ final class ParentRows implements Parents {
         Map<Object, Object> found = new HashMap<>();
         keys.forEach(key -> found.compute(key, (same, none) -> known(key)));
         List<Object> open = keys.stream().filter(key -> !found.containsKey(key)).toList();
-        StoredBatch values = new StoredBatch(given.given());
+        StoredBatch values = new StoredBatch(given.key());
         values.begin(open.size());
         for (int row = 0; row < open.size(); row++) {
             List<?> parts = Parents.partsOf(open.get(row), given.keyParts());
@@ -152,8 +152,8 @@ final class ParentRows implements Parents {
     /** Rows are then found by their exact values. That is right if no other row can be equal to those: the key is unique, or compared by its bytes. */
     private void readWhole() {
         Table table = given.table();
-        List<String> names = given.given().stream().map(Column::name).toList();
-        boolean exact = given.given().stream().allMatch(column -> column.is(Column.Trait.BYTEWISE));
+        List<String> names = given.key().stream().map(Column::name).toList();
+        boolean exact = given.key().stream().allMatch(column -> column.is(Column.Trait.BYTEWISE));
         if (room == 0
                 || !(exact || table.keys().stream().anyMatch(key -> key.plain() && names.containsAll(key.columns())))
                 || !new TableFinder(given.session(), given.dialect()).hasAtMost(room / ENTRY_BYTES, table.sql())) {
@@ -166,7 +166,7 @@ final class ParentRows implements Parents {
                 .exporter()
                 .scan(
                         given.session(),
-                        Stream.concat(given.given().stream(), Stream.of(id)).toList(),
+                        Stream.concat(given.key().stream(), Stream.of(id)).toList(),
                         table.sql(),
                         stored -> {
                             Vector[] key = Arrays.copyOf(stored.vectors, parts.length);

@@ -50,7 +50,7 @@ final class Removal {
         this.table = target.table();
         this.feed = feed;
         List<Column> key = target.keyColumns();
-        this.given = new GivenRows(session, dialect, table, key, key.size());
+        this.given = new GivenRows(session, dialect, table, key);
         this.byKey = new ByKey(session, dialect.syntax(), table, key);
         this.references = !feed.retire().isEmpty()
                 ? List.of()
@@ -89,7 +89,7 @@ final class Removal {
     }
 
     private String keyName() {
-        return describe(given.given().stream().map(Column::name));
+        return describe(given.key().stream().map(Column::name));
     }
 
     private String describe(Stream<? extends @Nullable String> parts) {
@@ -104,7 +104,7 @@ final class Removal {
         long removed = 0;
         do {
             round = new Round(readable, loadId);
-            StoredBatch keys = new StoredBatch(given.given());
+            StoredBatch keys = new StoredBatch(given.key());
             Round current = round;
             PackedRows absent = new PackedRows(block -> current.remove(keys.unpack(block)));
             stored.forEachAbsent((block, cells) -> {
@@ -188,7 +188,7 @@ final class Removal {
         SqlSyntax syntax = dialect.syntax();
         String other = !reference.child().equals(table.name())
                 ? ""
-                : given.given().stream()
+                : given.key().stream()
                         .map(part -> "c." + part.sql() + " IS NULL OR c." + part.sql() + " <> " + GivenRows.STORED + "."
                                 + part.sql())
                         .collect(joining(" OR ", " AND (", ")"));

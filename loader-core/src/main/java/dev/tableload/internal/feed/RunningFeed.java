@@ -1,5 +1,11 @@
 package dev.tableload.internal.feed;
 
+import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.step.MissingValues;
+import dev.tableload.row.Problem;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.database.TableFinder;
@@ -109,7 +115,7 @@ public final class RunningFeed implements AutoCloseable {
 
     /** Takes each batch, in order, before it is written. */
     public void see(Target target, Batch batch) {
-        if (removal != null && batch.setAside > 0) {
+        if (removal != null) {
             requireKeys(target, batch);
         }
         Optional.ofNullable(stored).ifPresent(rows -> rows.see(target, batch));
@@ -119,23 +125,33 @@ public final class RunningFeed implements AutoCloseable {
     private static void requireKeys(Target target, Batch batch) {
         Vector[] key = target.vectors(batch, target.keyPlaces());
         for (int row = 0; row < batch.size(); row++) {
-            if (batch.problems(row).isEmpty() || Vector.haveAll(key, row)) {
-                continue;
-            }
-            int at = row;
-            boolean hasNone = batch.problems(row).get(0).code() == Code.FILTER
-                    && IntStream.range(0, key.length)
-                            .anyMatch(part -> key[part].isMissing(at)
-                                    && !target.keyColumns().get(part).is(Column.Trait.CONSTANT_DEFAULT));
-            if (!hasNone) {
-                throw new LoadException(batch.source + ":" + batch.records.lines[row]
-                        + ": the record's key cannot be read, so the sync might remove its row ("
-                        + batch.problems(row).get(0) + "); mend the record, or give --mode upsert");
-            }
+            if (!Vector.haveAll(key, row)) {
+    requireNoKey(target, key, batch, row);
+}
         }
     }
 
-    /** Deletes or retires the rows that the sources lack, and gives how many. */
+    private static void requireNoKey(Target target, Vector[] key, Batch batch, int row) {
+    List<Column> columns = target.keyColumns();
+    Optional<Problem> problem = Stream.concat(batch.problems(row).stream(), IntStream.range(0, key.length)
+            .filter(part -> key[part].state(row) == Vector.LACKING).mapToObj(part -> MissingValues.missing(columns.get(part).name()))).findFirst();
+    boolean hasNone = IntStream.range(0, key.length).anyMatch(part -> key[part].isMissing(row) && !columns.get(part).is(Column.Trait.CONSTANT_DEFAULT));
+    if (problem.isPresent() && !(problem.get().code() == Code.FILTER && hasNone)) {
+        throw new LoadException(batch.source + ":" + batch.records.lines[row] + ": the record's key cannot be read, so the sync might remove its row ("
+                + problem.get() + "); mend the record, or give --mode upsert");
+    }
+}
+
+/** A record that is a duplicate in the very key that did not find it has had that changed by a trigger. */
+public void requireKnownKey(StoredReject reject) {
+    Target target = first.target();
+    if (removal != null && target.table().is(Table.Trait.REWRITES_ROWS) && reject.problems().stream().anyMatch(problem -> problem.reason().startsWith("is a duplicate")
+            && String.join(", ", requireNonNull(target.key()).columns()).equals(problem.column()))) {
+        throw new LoadException(reject.source() + ":" + reject.line() + ": a trigger changes the record's key, so the sync might remove its row; bring the key into its stored form with --set");
+    }
+}
+
+/** Deletes or retires the rows that the sources lack, and gives how many. */
     public long removeAbsentRows(long loadId, Consumer<String> notes) {
         StoredRows rows = stored;
         if (removal == null || rows == null) {

@@ -45,7 +45,7 @@ final class StoredRows implements AutoCloseable {
     /** Reads the rows that follow FROM in {@code rows}. */
     StoredRows(Session session, Dialect dialect, Target target, String rows, boolean keepsKeys) {
         List<Column> key = target.keyColumns();
-        this.given = new GivenRows(session, dialect, target.table(), key, key.size());
+        this.given = new GivenRows(session, dialect, target.table(), key);
         this.compared = canCompare(target) ? comparedOf(target) : null;
         List<Column> columns = Stream.concat(
                         key.stream(), Stream.ofNullable(compared).flatMap(List::stream))
@@ -120,7 +120,7 @@ final class StoredRows implements AutoCloseable {
         given.find(
                 target.vectors(batch, target.keyPlaces()),
                 unknown.build().toArray(),
-                given.given(),
+                given.key(),
                 false,
                 (row, stored, at) -> {
                     long number = hashes.find(

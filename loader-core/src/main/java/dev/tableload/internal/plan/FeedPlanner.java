@@ -117,9 +117,9 @@ final class FeedPlanner {
     FeedPlan plan(Target target, Steps steps, Functions functions, String source) {
         for (int place : target.mode() == Mode.SYNC ? target.keyPlaces() : List.<Integer>of()) {
             if (steps.writtenAfterFilter.contains(slot(target.columns().get(place)))) {
-                throw new LoadException("a sync must know a filtered row's key, but a step sets "
+                throw new LoadException("a sync must know each record's key, but a step sets "
                         + target.columns().get(place).name()
-                        + " only after a filter or a processor; put that step first");
+                        + " only after a filter, a check or a processor; put that step first");
             }
         }
         Column newer =

@@ -1,5 +1,7 @@
 package dev.tableload.internal.plan;
 
+import dev.tableload.schema.FieldDef;
+
 import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
@@ -28,7 +30,8 @@ final class HeaderMatch {
     private final boolean keyed;
     private final Map<String, Integer> fields = new HashMap<>();
     private final BitSet accounted = new BitSet();
-    private final List<String> warnings = new ArrayList<>();
+    private final BitSet passedOver = new BitSet();
+private final List<String> warnings = new ArrayList<>();
 
     HeaderMatch(RecordSource records, Table table, Overlay overlay, LoadSpec spec) {
         this.source = records.name();
@@ -67,6 +70,7 @@ final class HeaderMatch {
                         + "\", which is not there" + Names.hint(choices.get(0), headers));
             }
             bind(column(column, "--map").name(), field);
+choices.stream().mapToInt(this::field).filter(place -> place >= 0).forEach(passedOver::set);
         });
         overlay.fields().forEach((column, def) -> {
             int field = def.position() != null ? def.position() - 1 : def.header() != null ? field(def.header()) : -1;
@@ -220,7 +224,12 @@ final class HeaderMatch {
             String header = headers.get(field);
             boolean near = Names.near(header, open).isPresent();
             if (!open.isEmpty() && (near || !extrasAllowed)) {
-                String column = Names.nearest(header, open).orElseThrow();
+// Nothing but a number could go into a column that the database numbers.
+List<String> likely = open.stream().filter(name -> near || !(table.column(name).drawsFromSequence() || table.column(name).identity() != FieldDef.Identity.NONE)).toList();
+if (likely.isEmpty()) {
+    throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label() + ". Use --ignore " + Names.typed(header) + ", or add a column for it");
+}
+String column = Names.nearest(header, likely).orElseThrow();
                 throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
                         + (near ? "; did you mean \"" + column + "\"?" : "; the nearest is \"" + column + "\".")
                         + " Use --map " + Names.typed(column + "=" + header) + " or --ignore " + Names.typed(header)
@@ -231,7 +240,7 @@ final class HeaderMatch {
                                         ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
                                         : ""));
             }
-            warnings.add("\"" + header + "\" matches no column of " + table.label() + ", and is left out");
+            warnings.add("\"" + header + (passedOver.get(field) ? "\" is left out, because a later --map names another header for its column" : "\" matches no column of " + table.label() + ", and is left out"));
         }
         return warnings;
     }

@@ -40,7 +40,7 @@ final class Steps {
 
     /** Those among them whose value only says where a row came from. */
     final Set<Slot> lineage = new HashSet<>();
-    /** The slots that are written only after a row may have been filtered, and so not for such a row. */
+    /** The slots that are written only after a row may have been set aside, and so may be wrong for it or the rows below. */
     final Set<Slot> writtenAfterFilter = new HashSet<>();
 
     private boolean mayHaveFiltered;
@@ -118,8 +118,7 @@ final class Steps {
         if (step instanceof Step.Compute set) {
             int calls = functions.lineageCalls();
             Formula expr = expr(set.expression(), label, false, slots::read);
-            boolean isLineage =
-                    functions.lineageCalls() > calls || expr.reads().stream().anyMatch(lineage::contains);
+            boolean isLineage = (functions.lineageCalls() > calls || !expr.reads().isEmpty()) && lineage.containsAll(expr.reads());
             Slot slot = write(set.column());
             if (isLineage) {
                 lineage.add(slot);
@@ -137,7 +136,11 @@ final class Steps {
                     lookup, slot, fields, fields.stream().map(slots::converters).toList());
         }
         if (step instanceof Step.Carry carry) {
-            return new Carry(
+            // A row that a check rejects hands no value on.
+if (stages.stream().anyMatch(earlier -> earlier.stage() instanceof RuleStage)) {
+    writtenAfterFilter.add(slots.named(carry.column()));
+}
+return new Carry(
                     write(slots.read(carry.column()).name()),
                     carry.key().stream().map(slots::read).toList());
         }

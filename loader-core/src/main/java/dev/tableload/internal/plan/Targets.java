@@ -1,5 +1,7 @@
 package dev.tableload.internal.plan;
 
+import java.util.stream.Stream;
+
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Key;
@@ -43,7 +45,9 @@ final class Targets {
                         + " finds a row; give --map, or another --key");
             }
         }
-        List<Integer> updatable = IntStream.range(0, stored.size())
+        // A later load goes by these, so they are never left as they were.
+List<String> judged = Stream.concat(Stream.ofNullable(spec.feed().newer()), spec.feed().retire().keySet().stream()).toList();
+List<Integer> updatable = IntStream.range(0, stored.size())
                 .filter(i -> supplied.test(stored.get(i))
                         && !keyColumns.contains(columns.get(i).name())
                         && columns.get(i).identity() != FieldDef.Identity.ALWAYS)
@@ -57,7 +61,7 @@ final class Targets {
                 key,
                 updatable,
                 updatable.stream()
-                        .filter(place -> !lineage.contains(stored.get(place)))
+                        .filter(place -> !lineage.contains(stored.get(place)) || Names.find(columns.get(place).name(), judged) >= 0)
                         .toList());
     }
 

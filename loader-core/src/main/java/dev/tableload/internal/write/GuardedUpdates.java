@@ -1,5 +1,7 @@
 package dev.tableload.internal.write;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -31,7 +33,7 @@ import java.util.stream.Stream;
 /** Looks at the stored rows before they are updated, for {@code --newer}, {@code --within} and rows that return from retirement. */
 final class GuardedUpdates implements KeyedRows {
     /** What the table says of the row that a given one is to update. */
-    private record Stored(Object key, boolean within, boolean retired, boolean dated, boolean later) {}
+    private record Stored(Object key, boolean within, boolean retired, @Nullable Object date) {}
 
     private final KeyedRows inner;
     private final Target target;
@@ -46,22 +48,9 @@ final class GuardedUpdates implements KeyedRows {
         this.feed = feed;
         List<Column> key = target.keyColumns();
         SyncScope scope = new SyncScope(feed, dialect.syntax());
-        Column newer = feed.newer();
-        List<Column> columns =
-                Stream.concat(key.stream(), Stream.ofNullable(newer)).distinct().toList();
-        this.given = new GivenRows(session, dialect, target.table(), columns, key.size());
-        this.wanted = Stream.concat(
-                        key.stream(),
-                        Stream.of(
-                                        scope.within(),
-                                        scope.retired(),
-                                        newer == null ? "1 = 0" : newer.sql() + " IS NOT NULL",
-                                        newer == null
-                                                ? "1 = 0"
-                                                : newer.sql() + " > " + GivenRows.value(columns.indexOf(newer)))
-                                .map(GivenRows::test))
-                .toList();
-        this.byKey = new ByKey(session, dialect.syntax(), target.table(), key);
+        this.given = new GivenRows(session, dialect, target.table(), key);
+this.wanted = Stream.of(key.stream(), Stream.of(scope.within(), scope.retired()).map(GivenRows::test), Stream.ofNullable(feed.newer())).flatMap(columns -> columns).toList();
+this.byKey = new ByKey(session, dialect.syntax(), target.table(), key);
     }
 
     @Override
@@ -93,7 +82,7 @@ final class GuardedUpdates implements KeyedRows {
         Map<Integer, Stored> found = new HashMap<>();
         int parts = given.keyParts();
         given.find(
-                vectors(batch, given.given()),
+                vectors(batch, given.key()),
                 rows,
                 wanted,
                 true,
@@ -105,8 +94,7 @@ final class GuardedUpdates implements KeyedRows {
                                         .toList(),
                                 stored.vectors[parts].has(at),
                                 stored.vectors[parts + 1].has(at),
-                                stored.vectors[parts + 2].has(at),
-                                stored.vectors[parts + 3].has(at))));
+                                feed.newer() == null ? null : stored.vectors[parts + 2].get(at))));
         return found;
     }
 
@@ -123,12 +111,12 @@ final class GuardedUpdates implements KeyedRows {
                 return true;
             }
             Object date = dates == null || dates.isNewOnly(row) ? null : dates.get(row);
-            Object before = latest.get(stored.key);
+            Object before = latest.getOrDefault(stored.key, stored.date);
             Problem problem = !stored.within
                     ? outside(batch, row)
-                    : dates != null && date == null && (stored.dated || before != null) ? undated() : null;
+                    : dates != null && date == null && before != null ? undated() : null;
             if (problem != null
-                    || (date != null && (stored.later || (before != null && Values.order(date, before) < 0)))) {
+                    || (date != null && before != null && before.getClass() == date.getClass() && Values.order(date, before) < 0)) {
                 written.unstored.add(new Written.Entry(batch, row, problem));
                 return false;
             }

@@ -110,7 +110,9 @@ public record Inference(EntityDef entity, List<String> doubts) {
                 doubts.add(doubt);
             }
         }
-        return new Inference(entity.build(), doubts);
+        List<String> names = entity.build().fields().stream().map(FieldDef::name).toList();
+entity.key(spec.writing().key().stream().mapToInt(part -> Names.find(part, names)).filter(place -> place >= 0).mapToObj(names::get).toList());
+return new Inference(entity.build(), doubts);
     }
 
     private static long scan(RecordSource source, List<TypeGuess> guesses, List<String> nulls) {

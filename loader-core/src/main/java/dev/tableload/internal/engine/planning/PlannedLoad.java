@@ -97,7 +97,12 @@ public record PlannedLoad(
                 warnings);
     }
 
-    /** The lookups of all its sources. */
+    /** Whether all its sources were written by {@code --rejects-file}. */
+public boolean readsRejectsFile() {
+    return sources.stream().allMatch(source -> source.source.shape().headers().contains(Shape.PROBLEM));
+}
+
+/** The lookups of all its sources. */
     public List<Step.Lookup> lookups() {
         return sources.stream()
                 .flatMap(source -> source.plan.spec().steps(Step.Lookup.class).stream())

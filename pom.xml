@@ -22,6 +22,7 @@
     <module>test-servers</module>
     <module>loader-core</module>
     <module>loader-formats</module>
+    <module>loader-s3</module>
     <module>loader-cli</module>
     <module>benchmarks</module>
   </modules>
@@ -30,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <aws.version>2.59.7</aws.version>
     <flyway.version>13.13.0</flyway.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Ordinals and arrays in records are never stored or compared here; they only save allocations. -->
@@ -80,6 +82,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tableload</groupId>
+        <artifactId>loader-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>blue.strategic.parquet</groupId>
         <artifactId>parquet-floor</artifactId>
         <version>2.3</version>
@@ -90,9 +97,34 @@
         <version>1.1.10.8</version>
       </dependency>
       <dependency>
-        <groupId>org.dhatim</groupId>
-        <artifactId>fastexcel-reader</artifactId>
-        <version>0.20.2</version>
+        <groupId>com.fasterxml</groupId>
+        <artifactId>aalto-xml</artifactId>
+        <version>1.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.poi</groupId>
+        <artifactId>poi</artifactId>
+        <version>6.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.logging.log4j</groupId>
+        <artifactId>log4j-to-slf4j</artifactId>
+        <version>2.26.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>${aws.version}</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>

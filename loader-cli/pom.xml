@@ -22,6 +22,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tableload</groupId>
+      <artifactId>loader-s3</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -52,6 +56,12 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- POI logs through Log4j, which would complain that nothing listens. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -7,12 +7,14 @@ import dev.tableload.internal.ddl.CreateSchema;
 import dev.tableload.internal.dialect.Dialects;
 import dev.tableload.internal.engine.Preview;
 import dev.tableload.internal.ledger.store.LedgerScript;
+import dev.tableload.internal.text.Names;
 import dev.tableload.schema.EntityDef;
 import dev.tableload.schema.SchemaDef;
 import dev.tableload.spec.LoadSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Schemas to and from files and SQL. */
 public final class Schemas {
@@ -38,7 +40,11 @@ public final class Schemas {
     /** The schema that {@code create} would give a spec's sources. Columns that are text for a few values' sake go to {@code doubts}. */
     public static SchemaDef infer(LoadSpec spec, Consumer<String> doubts) {
         Inference inferred = Preview.infer(spec);
-        inferred.doubts().forEach(doubt -> doubts.accept(doubt + "; " + Inference.REMEDY));
+        Stream.concat(inferred.doubts().stream(), inferred.totals().stream())
+                .forEach(doubt -> doubts.accept(doubt + "; " + Inference.REMEDY));
+        inferred.markers()
+                .forEach(marker -> doubts.accept("the types take \"" + marker
+                        + "\" for a missing value; to load with this schema, give --null " + Names.typed(marker)));
         return SchemaDef.of(inferred.entity());
     }
 

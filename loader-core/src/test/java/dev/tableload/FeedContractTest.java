@@ -96,7 +96,7 @@ class FeedContractTest extends Contract {
     void cleaningIsCountedAndARejectKeepsItsOwnText() {
         LoadReport report = load(
                 csv("t", "id;Qty\n1;#5,5\n2;#7\nx;##8\n4;\n").map("n", "Qty").clean("n", "substring(n, 1)"));
-        assertThat(report.changes()).containsExactly(new ColumnChanges("n", 0, 0, 0, 2));
+        assertThat(report.changes()).containsExactly(new ColumnChanges("n", 0, 0, 0, 2, 0));
         assertThat(firstReject().fields()).containsEntry("Qty", "##8");
 
         loader.ledger().fix(RejectQuery.open(), Map.of("id", "3", "Qty", "#18"));

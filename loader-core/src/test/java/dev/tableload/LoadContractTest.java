@@ -116,9 +116,9 @@ class LoadContractTest extends Contract {
         assertThat(rejects()).containsExactly("4|invalid");
         assertThat(report.changes())
                 .contains(
-                        new ColumnChanges("a", 2, 0, 0, 0),
-                        new ColumnChanges("tag", 2, 0, 0, 0),
-                        new ColumnChanges("e", 1, 0, 0, 0));
+                        new ColumnChanges("a", 2, 0, 0, 0, 0),
+                        new ColumnChanges("tag", 2, 0, 0, 0, 0),
+                        new ColumnChanges("e", 1, 0, 0, 0, 0));
     }
 
     @Test
@@ -144,10 +144,10 @@ class LoadContractTest extends Contract {
         sql("DELETE FROM t");
         assertThat(load(csv("t", text).round(true)).changes())
                 .containsExactlyInAnyOrder(
-                        new ColumnChanges("n", 0, 0, 1, 0),
-                        new ColumnChanges("d", 0, 0, 1, 0),
-                        new ColumnChanges("m", 0, 0, 1, 0),
-                        new ColumnChanges("c", 0, 1, 0, 0));
+                        new ColumnChanges("n", 0, 0, 1, 0, 0),
+                        new ColumnChanges("d", 0, 0, 1, 0, 0),
+                        new ColumnChanges("m", 0, 0, 1, 0, 0),
+                        new ColumnChanges("c", 0, 1, 0, 0, 0));
         assertThat(table("t"))
                 .containsExactly(
                         "3|2024-01-02|1.00|a", "4|2024-01-03|1.00|a", "5|2024-01-04|1.01|a", "12|2024-01-01|1.50|äöü");
@@ -245,10 +245,10 @@ class LoadContractTest extends Contract {
         assertThat(db.rows("SELECT zip_code, ref, amount, column_4, amount_5 FROM z ORDER BY 1"))
                 .containsExactly("00417|70000000000000000003|0.10|a|x", "90210|1|12.25|b|y", "99999|2|1.00|c|z");
         assertRefused(
-                csv("y", "n\n1\n#N/A\n3\n").create(true),
+                csv("y", "n\n1\n2\n3\nTotal\n").create(true),
                 "n would be int",
-                "\"#N/A\" on line 3",
-                "--null",
+                "\"Total\" on line 5",
+                "--skip-footer 1",
                 "--skip-footer");
     }
 

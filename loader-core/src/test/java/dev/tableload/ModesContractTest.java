@@ -97,7 +97,7 @@ class ModesContractTest extends Contract {
                 .containsExactly(1L, 2L, 298L);
         assertThat(report.changes())
                 .containsExactlyInAnyOrder(
-                        new ColumnChanges("opt", 1, 0, 0, 0), new ColumnChanges("preset", 1, 0, 0, 0));
+                        new ColumnChanges("opt", 1, 0, 0, 0, 0), new ColumnChanges("preset", 1, 0, 0, 0, 0));
         assertThat(rejects()).containsExactly("303|missing");
     }
 

@@ -119,7 +119,7 @@ class PostgresTest extends OnDatabase {
                                 + tag + "') FROM t"))
                 .isEqualTo("49|10|25");
         assertThat(report.changes())
-                .containsExactly(new ColumnChanges("tag", 48, 0, 0, 0), new ColumnChanges("at", 39, 0, 0, 0));
+                .containsExactly(new ColumnChanges("tag", 48, 0, 0, 0, 0), new ColumnChanges("at", 39, 0, 0, 0, 0));
         assertThat(rejects()).containsExactly("16|duplicate");
     }
 

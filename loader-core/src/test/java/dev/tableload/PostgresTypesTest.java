@@ -86,7 +86,7 @@ class PostgresTypesTest extends OnDatabase {
         assertThat(db.rows("SELECT r, m::numeric, i::text FROM t"))
                 .containsExactly("[2024-02-01,2024-02-13)|1.01|1 year");
         assertThat(report.changes())
-                .containsExactly(new ColumnChanges("m", 0, 0, 1, 0), new ColumnChanges("i", 0, 0, 1, 0));
+                .containsExactly(new ColumnChanges("m", 0, 0, 1, 0, 0), new ColumnChanges("i", 0, 0, 1, 0, 0));
     }
 
     @Test

@@ -60,7 +60,7 @@ class StreamingTest extends OnDatabase {
         sql("CREATE TABLE t (id int PRIMARY KEY, v text)");
         LoadReport report = loadFromAfar(parts().resumable(resumable));
         assertThat(report.counts()).isEqualTo(new Counts(ROWS, ROWS - 2, 0, 0, 2));
-        assertThat(report.changes()).containsExactly(new ColumnChanges("v", 0, ROWS / 100, 0, 0));
+        assertThat(report.changes()).containsExactly(new ColumnChanges("v", 0, ROWS / 100, 0, 0, 0));
         assertThat(db.value("SELECT count(*), sum(id) FROM t"))
                 .isEqualTo(ROWS - 2 + "|" + (ROWS * (ROWS + 1L) / 2 - 9 - 90_001));
         assertThat(db.rows("SELECT right(source, 5), line, code FROM tableload.rejects ORDER BY id"))
@@ -82,7 +82,7 @@ class StreamingTest extends OnDatabase {
     void idsAndTrimsOfRowsThatWereLetGoStillCount() throws IOException {
         sql("CREATE TABLE t (id serial, v text)");
         LoadReport report = loadFromAfar(csv("t", lines("id,v", ROWS, i -> i + ", a")));
-        assertThat(report.changes()).containsExactly(new ColumnChanges("v", 0, ROWS, 0, 0));
+        assertThat(report.changes()).containsExactly(new ColumnChanges("v", 0, ROWS, 0, 0, 0));
         assertThat(db.value("SELECT nextval('t_id_seq')")).isEqualTo(String.valueOf(ROWS + 1));
     }
 

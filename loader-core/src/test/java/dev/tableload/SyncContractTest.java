@@ -1,9 +1,5 @@
 package dev.tableload;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +13,9 @@ import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Mode;
 import dev.tableload.testing.Vendor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -68,7 +67,7 @@ class SyncContractTest extends Contract {
         assertRefused(sync(lines("id,n", 100, i -> (i == 50 ? "5O" : i) + ",0")), "in.csv:51", "key cannot be read");
         assertRefused(sync(lines("id,n", 100, i -> i + (i == 50 ? ",0,0" : ",0"))), "in.csv:51", "key cannot be read");
         assertRefused(sync(lines("id,n", 100, i -> (i == 50 ? "" : i) + ",0")), "in.csv:51", "key cannot be read");
-assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that step first");
+        assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that step first");
         assertThatThrownBy(() -> loader.run(Job.of(
                         sync("id,n\n1,1\n").build(),
                         csv("t", "id,n\n1,1\n").mode(Mode.UPSERT).build())))
@@ -221,8 +220,9 @@ assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that
 
     @Test
     void aNewTableGetsTheKeyAndACarriedKeyOutlivesABadValue() {
-        Function<String, LoadReport> sync = text -> load(sync(text).create(true).key(List.of("g", "k")).carry("g"));
-        sync.apply("g,k,v\n1,1,1\n,2,1\n2,1,1\n,2,1\n");
+        Function<String, LoadReport> sync =
+                text -> load(sync(text).create(true).key(List.of("g", "k")).carry("g"));
+        assertThat(sync.apply("g,k,v\n1,1,1\n,2,1\n2,1,1\n,2,1\n").inserted()).isEqualTo(4);
         assertThat(sync.apply("g,k,v\n1,1,1\n,2,1\n2,1,bad\n,2,7\n").deleted()).isZero();
         assertThat(table("t")).containsExactly("1|1|1", "1|2|1", "2|1|1", "2|2|7");
     }
@@ -230,7 +230,9 @@ assertRefused(sync("id,n\n1,1\n").filter("n > 1").set("id", "id + 1"), "put that
     @Test
     void aKeyThatATriggerChangesStopsTheSync() {
         assumeTrue(vendor.isMySql());
-        db.run("CREATE TABLE t (k int PRIMARY KEY, v int)", "CREATE TRIGGER shift BEFORE INSERT ON t FOR EACH ROW SET NEW.k = NEW.k + 100");
+        db.run(
+                "CREATE TABLE t (k int PRIMARY KEY, v int)",
+                "CREATE TRIGGER shift BEFORE INSERT ON t FOR EACH ROW SET NEW.k = NEW.k + 100");
         load(sync("k,v\n1,1\n"));
         assertRefused(sync("k,v\n1,1\n2,2\n"), "a trigger changes the record's key");
         assertThat(table("t")).containsExactly("101|1");

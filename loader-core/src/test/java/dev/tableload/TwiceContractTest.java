@@ -58,7 +58,8 @@ class TwiceContractTest extends Contract {
             assertRefused(csv("t", copy).resumable(true).batchRows(1000), firstLoad(), "--again");
         }
         assertThat(count("t")).isEqualTo(5000);
-        assertThat(count("tableload.loads")).isOne();
+        assertThat(db.value("SELECT count(*) FROM tableload.loads WHERE status <> 'failed'"))
+                .isEqualTo("1");
         load(csv("t", rows(1, 1) + rows(4000, 9000).substring(4)));
         load(csv("t", rows(2, 5000)).again(true));
         assertThat(count("t")).isEqualTo(5000 + 5002 + 4999);

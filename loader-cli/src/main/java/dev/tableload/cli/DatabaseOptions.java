@@ -3,6 +3,7 @@ package dev.tableload.cli;
 import dev.tableload.Loader;
 import dev.tableload.cli.output.Terminal;
 import dev.tableload.report.LoadFailedException;
+import dev.tableload.row.LoadException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -87,6 +88,14 @@ final class DatabaseOptions {
             return result;
         } catch (LoadFailedException e) {
             discard = false;
+            throw e;
+        } catch (LoadException e) {
+            if (given.isEmpty() && e.finding().startsWith("there is no table")) {
+                throw new LoadException(
+                        e.finding() + ".\nThat is in the embedded database, ./" + EMBEDDED
+                                + ". For another, give --db URL or set TABLELOAD_DB",
+                        e);
+            }
             throw e;
         } finally {
             if (discard && connected) {

@@ -38,6 +38,9 @@ final class LoadOptions {
     private static final Set<Use> WRITES = EnumSet.of(Use.LOAD, Use.JOB, Use.REPLAY);
     private static final Set<Use> LOADS = EnumSet.of(Use.LOAD, Use.JOB);
 
+    /** No real argument has a NUL. */
+    private static final String DASHES = "\0--";
+
     private record Effect(BiConsumer<LoadSpec.Builder, String> apply) {}
 
     private final Use use;
@@ -86,7 +89,11 @@ final class LoadOptions {
                 "Read a column from another header, a position (#4) or a JSON path (/a/b).",
                 (b, v) -> pair(v, b::map));
         many(ALL, "--ignore HEADER", "Leave a field out.", LoadSpec.Builder::ignore);
-        many(ALL, "--null TEXT", "Text that means a missing value.", LoadSpec.Builder::nullMarker);
+        many(
+                ALL,
+                "--null TEXT",
+                "Text that means a missing value.",
+                (b, v) -> b.nullMarker(v.equals(DASHES) ? "--" : v));
         setting(
                 EnumSet.of(Use.LOAD),
                 "--rejects-file FILE",
@@ -156,9 +163,9 @@ final class LoadOptions {
         setting(
                 FILES,
                 "--format NAME",
-                "csv, tsv, json, jsonl, xlsx or parquet. Default: by the file's name, else csv.");
+                "csv, tsv, json, jsonl, xml, xlsx, xls, parquet, pgcopy or mysql. Default: by the file's name, else csv.");
         setting(FILES, "--encoding NAME", "Default: UTF-8, or what a byte-order mark says.");
-        setting(ALL, "--delimiter CHAR", "Default: a comma, semicolon, tab or bar, whichever the file has.");
+        setting(ALL, "--delimiter TEXT", "Default: a comma, semicolon, tab or bar, whichever the file has.");
         setting(ALL, "--quote CHAR", "Or none. Default: \".");
         setting(ALL, "--escape CHAR", "What stands before a quote inside quotes. Default: another quote.");
         setting(FILES, "--comment TEXT", "Lines that start with this are not data.");
@@ -170,18 +177,19 @@ final class LoadOptions {
         list(FILES, "--widths 8,16,-14", "Fixed width, in characters; a negative width is skipped.");
         setting(FILES, "--layout FILE", "Fixed width, from a CSV file of column,start,length.");
         setting(FILES, "--sheet NAME", "A workbook's sheet.");
-        setting(FILES, "--records PATH", "Where the array of records is in a JSON document, such as /features.");
+        setting(FILES, "--records PATH", "Where the records are in a JSON or XML document, such as /features.");
         endSection("Reading");
     }
 
     private void converting() {
         setting(ALL, "--date-order dmy|mdy", "Default: what the file's values prove.");
         setting(ALL, "--decimal .|,", "Default: a point, unless the file's values prove a comma.");
+        setting(ALL, "--locale LANGUAGE", "The language of the names of months and days, such as fr.");
         setting(ALL, "--year-from YEAR", "The first of the hundred years that two-digit years stand for.");
         many(
                 ALL,
                 "--pattern COLUMN=PATTERN",
-                "A column's spelling, such as dd.MM.yyyy or $#,##0.00;($#,##0.00).",
+                "A column's spelling, such as dd.MM.yyyy, 0.00 kg or yes;no.",
                 (b, v) -> pair(v, b::pattern));
         setting(ALL, "--zone ID", "The zone of timestamps that have none. Default: UTC.");
         setting(ALL, "--round", "Round values that are finer than their column, and do not reject them.");
@@ -261,11 +269,26 @@ final class LoadOptions {
                     .description(description)
                     .order(order++)
                     .userObject(new Effect(effect));
+            if (words[0].equals("--null")) {
+                option.preprocessor(LoadOptions::takeDashes);
+            }
             section.add((words.length == 1
                             ? option.arity("0")
                             : option.paramLabel(words[1].replace("%", "%%")).arity("1"))
                     .build());
         }
+    }
+
+    /** Two dashes are a common marker, but the parser would take them for the end of the options. So they pass it in disguise. */
+    private static boolean takeDashes(
+            List<String> arguments,
+            CommandLine.Model.CommandSpec command,
+            CommandLine.Model.ArgSpec option,
+            Map<String, Object> info) {
+        if (!arguments.isEmpty() && arguments.get(arguments.size() - 1).equals("--")) {
+            arguments.set(arguments.size() - 1, DASHES);
+        }
+        return false;
     }
 
     private void endSection(String heading) {

@@ -13,7 +13,10 @@ import picocli.CommandLine.Parameters;
 
 /** The sources of a command that reads files. */
 final class Sources {
-    @Parameters(arity = "0..*", paramLabel = "SOURCE", description = "Files, folders or globs; - is standard input.")
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "SOURCE",
+            description = "Files, folders, globs, ARCHIVE!GLOB, or https and s3 URLs; - is standard input.")
     List<String> names = new ArrayList<>();
 
     @Option(

@@ -58,7 +58,7 @@ abstract class Processes {
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("TABLELOAD_") || name.startsWith("PG"));
+        builder.environment().keySet().removeIf(name -> name.matches("(TABLELOAD_|PG|AWS_).*"));
         builder.environment()
                 .put(
                         "PATH",

@@ -18,6 +18,9 @@ public interface LoadListener {
     /** Called after each batch; {@code done} is the share of the input that has been read, from 0 to 1. */
     default void progress(String table, Counts counts, double done) {}
 
+    /** Called while a file is fetched, before its load begins. {@code size} is -1 if it is not known. */
+    default void fetching(String source, long bytes, long size) {}
+
     /** Asked between batches; true stops the load and rolls it back. Use this, not an interrupt, which can damage H2. */
     default boolean cancelled() {
         return false;

@@ -52,6 +52,7 @@ final class OptionNames {
             "method",
             "batch-rows",
             "rejects-file",
+            "locale",
             "lookup",
             "clean",
             "within",

@@ -4,6 +4,7 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,17 @@ public record Conversion(
         @Nullable Character decimal,
         ZoneId zone,
         boolean round,
-        boolean fillRequired) {
+        boolean fillRequired,
+        @Nullable Locale locale) {
     public Conversion {
         nulls = List.copyOf(nulls);
         patterns = Collections.unmodifiableMap(new LinkedHashMap<>(patterns));
         if (decimal != null && decimal != '.' && decimal != ',') {
             throw new IllegalArgumentException("the decimal mark is . or ,");
+        }
+        if (locale != null && !List.of(Locale.getAvailableLocales()).contains(new Locale(locale.getLanguage()))) {
+            throw new IllegalArgumentException(
+                    "\"" + locale.toLanguageTag() + "\" is not a known language; give one such as fr or pt-BR");
         }
         if (yearFrom != null && (yearFrom < 1 || yearFrom > 9900)) {
             throw new IllegalArgumentException("two-digit years must start from a full year, such as 1950");
@@ -31,6 +37,6 @@ public record Conversion(
 
     /** The same, with the decimal mark stated. */
     public Conversion withDecimal(@Nullable Character mark) {
-        return new Conversion(nulls, shortRows, dateOrder, yearFrom, patterns, mark, zone, round, fillRequired);
+        return new Conversion(nulls, shortRows, dateOrder, yearFrom, patterns, mark, zone, round, fillRequired, locale);
     }
 }

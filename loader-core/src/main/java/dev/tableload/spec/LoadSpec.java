@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,8 @@ public record LoadSpec(
         private @Nullable SchemaDef schema;
         private @Nullable String entity;
         private @Nullable Path plugins;
-        private @Nullable Character delimiter;
+        private @Nullable String delimiter;
+        private @Nullable Locale locale;
         private @Nullable Character quote = '"';
         private boolean quoteStated;
         private @Nullable Character escape;
@@ -300,7 +302,7 @@ public record LoadSpec(
             return maxRejects(new RejectLimit(BigDecimal.valueOf(count), false));
         }
 
-        /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl} or a {@link dev.tableload.spi.Format}'s name. Default: by the file's name, else CSV. */
+        /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl}, {@code xml}, {@code pgcopy}, {@code mysql} or a {@link dev.tableload.spi.Format}'s name. Default: by the file's name, else CSV. */
         public Builder format(String name) {
             this.format = name;
             return this;
@@ -312,7 +314,7 @@ public record LoadSpec(
             return this;
         }
 
-        /** Where the array of records is in a JSON document, such as {@code /features}. Default: the document itself. */
+        /** Where the records are in a JSON or XML document, such as {@code /features}. Default: the document itself. */
         public Builder records(String pointer) {
             this.records = pointer;
             return this;
@@ -320,6 +322,11 @@ public record LoadSpec(
 
         /** Default: a comma, semicolon, tab or bar, whichever the file has. */
         public Builder delimiter(char delimiter) {
+            return delimiter(String.valueOf(delimiter));
+        }
+
+        /** A separator of any script, and of up to 16 characters. */
+        public Builder delimiter(String delimiter) {
             this.delimiter = delimiter;
             return this;
         }
@@ -414,9 +421,15 @@ public record LoadSpec(
             return this;
         }
 
-        /** How a column is spelled, for {@link java.time.format.DateTimeFormatter} or {@link java.text.DecimalFormat}. */
+        /** How a column is spelled, for {@link java.time.format.DateTimeFormatter} or {@link java.text.DecimalFormat}; for a boolean, as {@code yes;no}. */
         public Builder pattern(String column, String pattern) {
             patterns.put(column, pattern);
+            return this;
+        }
+
+        /** The language of the names of months and days. English ones are always read. */
+        public Builder locale(Locale locale) {
+            this.locale = locale;
             return this;
         }
 
@@ -526,7 +539,17 @@ public record LoadSpec(
                             layout,
                             fields,
                             trim),
-                    new Conversion(nulls, shortRows, dateOrder, yearFrom, patterns, decimal, zone, round, fillRequired),
+                    new Conversion(
+                            nulls,
+                            shortRows,
+                            dateOrder,
+                            yearFrom,
+                            patterns,
+                            decimal,
+                            zone,
+                            round,
+                            fillRequired,
+                            locale),
                     new Writing(
                             create,
                             mode,

@@ -11,7 +11,7 @@ public record Reading(
         @Nullable String format,
         @Nullable String sheet,
         @Nullable String records,
-        @Nullable Character delimiter,
+        @Nullable String delimiter,
         @Nullable Character quote,
         boolean quoteStated,
         @Nullable Character escape,
@@ -28,13 +28,16 @@ public record Reading(
     public Reading {
         widths = List.copyOf(widths);
         fields = List.copyOf(fields);
-        for (Character mark : Arrays.asList(delimiter, quote, escape)) {
+        for (Character mark : Arrays.asList(quote, escape)) {
             if (mark != null && (mark > 127 || mark == '\n' || mark == '\r')) {
                 throw new IllegalArgumentException(
-                        "a delimiter, quote or escape must be one ASCII character, and not a line end");
+                        "a quote or an escape must be one ASCII character, and not a line end");
             }
         }
-        if (delimiter != null && delimiter.equals(quote)) {
+        if (delimiter != null && !delimiter.matches("[^\\r\\n]{1,16}")) {
+            throw new IllegalArgumentException("a delimiter has 1 to 16 characters, and no line end");
+        }
+        if (delimiter != null && quote != null && delimiter.indexOf(quote) >= 0) {
             throw new IllegalArgumentException("the delimiter and the quote must differ");
         }
         if ((skip != null && skip < 0) || skipFooter < 0 || headerRows < 1 || headerRows > 50) {
@@ -53,6 +56,15 @@ public record Reading(
 
     /** The same marks and encoding, for a file that has one line of header at its top and nothing below its records. */
     public Reading withPlainHeader(boolean keepNames) {
+        return withHeader(!keepNames, keepNames ? 1 : 0, 1, 0, keepNames ? fields : List.of());
+    }
+
+    /** The same, for a format that has no header. */
+    public Reading withoutHeader() {
+        return withHeader(false, skip, headerRows, skipFooter, fields);
+    }
+
+    private Reading withHeader(boolean has, @Nullable Integer above, int rows, int footer, List<String> names) {
         return new Reading(
                 format,
                 sheet,
@@ -63,13 +75,13 @@ public record Reading(
                 escape,
                 comment,
                 encoding,
-                !keepNames,
-                keepNames ? 1 : 0,
-                1,
-                0,
+                has,
+                above,
+                rows,
+                footer,
                 widths,
                 layout,
-                keepNames ? fields : List.of(),
+                names,
                 trim);
     }
 }

@@ -1,8 +1,11 @@
 package dev.tableload.spec;
 
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Where records come from. */
 public sealed interface Source {
@@ -14,15 +17,45 @@ public sealed interface Source {
     }
 
     /**
-     * A file, folder or glob as a user typed it, relative to a folder. Unlike a {@link Path}, this can name a glob on Windows,
+     * A file, folder, glob or URL as a user typed it, relative to a folder. Unlike a {@link Path}, this can name a glob on Windows,
      * whose paths cannot hold {@code *} or {@code ?}.
      */
     static Source in(Path folder, String name) {
+        if (FromUrl.SCHEME.matcher(name).lookingAt()) {
+            return new FromUrl(name);
+        }
         try {
             return of(folder.resolve(name));
         } catch (InvalidPathException e) {
             int last = Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1;
             return new FromGlob(folder.resolve(name.substring(0, last)), name.substring(last));
+        }
+    }
+
+    /** A file at an {@code http}, {@code https} or {@code s3} URL, or in any installed {@code java.nio} file system. It is fetched once. */
+    static Source of(URI url) {
+        return new FromUrl(url.toString());
+    }
+
+    /** See {@link Source#of(URI)}. It is text, since a glob is no valid URI. */
+    record FromUrl(String url) implements Source {
+        private static final Pattern SCHEME = Pattern.compile("(?i)(?!jdbc:)(jar:)?[a-z][a-z0-9+]+://");
+
+        /** Without any user, password and query. In an object store, a question mark is part of a glob. */
+        @Override
+        public String name() {
+            String plain =
+                    url.matches("(?is)https?:.*|.*\\?.*=.*") ? url.replaceFirst("(?s)[?#][^@]*$|\\?.*", "") : url;
+            return plain.replaceFirst("(?s)(?<=://)(?:[^/]*|[^/]*:(?!\\d+/).*)@", "");
+        }
+
+        public String scheme() {
+            return url.substring(0, Math.max(0, url.indexOf(':'))).toLowerCase(Locale.ROOT);
+        }
+
+        @Override
+        public String toString() {
+            return name();
         }
     }
 

@@ -36,7 +36,8 @@ public final class MySqlServer implements AutoCloseable {
                 "--bind-address=127.0.0.1",
                 "--socket=" + folder.resolve("socket"),
                 "--character-set-server=utf8mb4",
-                "--max-allowed-packet=256M"));
+                "--max-allowed-packet=256M",
+                "--secure-file-priv=" + folder));
         own.addAll(mariaDb ? List.of() : List.of("--mysqlx=OFF", "--skip-log-bin"));
         server = Programs.start(new ProcessBuilder(joined(program, common, own, List.of(settings))), folder);
         Programs.await(vendor.name(), () -> new TestDatabase(vendor, url("mysql")).answers());

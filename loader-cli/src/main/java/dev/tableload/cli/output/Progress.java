@@ -49,6 +49,7 @@ public final class Progress extends ProgressDisplay implements AutoCloseable {
 
     @Override
     public void close() {
+        show("");
         if (bar != null) {
             bar.close();
         }

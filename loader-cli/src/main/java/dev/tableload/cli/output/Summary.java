@@ -80,6 +80,7 @@ public record Summary(Terminal terminal, String database, String repeated) {
 
     public void changes(List<ColumnChanges> changes) {
         changes("cleaned", changes, ColumnChanges::cleaned);
+        changes("read as missing", changes, ColumnChanges::markers);
         changes("filled", changes, ColumnChanges::filled);
         changes("trimmed", changes, ColumnChanges::trimmed);
         changes("rounded", changes, ColumnChanges::rounded);

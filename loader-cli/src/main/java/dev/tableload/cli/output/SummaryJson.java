@@ -107,7 +107,9 @@ public final class SummaryJson {
                         "rounded",
                         c.rounded(),
                         "cleaned",
-                        c.cleaned()))
+                        c.cleaned(),
+                        "markers",
+                        c.markers()))
                 .toList();
     }
 }

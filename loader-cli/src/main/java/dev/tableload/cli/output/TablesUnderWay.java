@@ -8,16 +8,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 
 /** One line on a terminal, with the tables that are being copied and how far each has come. */
 public final class TablesUnderWay extends ProgressDisplay implements AutoCloseable {
-    private static final int WIDTH = 79;
-    private static final long PAUSE_NANOS = 200_000_000;
 
     private final Map<String, Long> rows = new LinkedHashMap<>();
     private final Set<String> copied = new HashSet<>();
-    private long shownAt = System.nanoTime();
 
     public TablesUnderWay(Terminal terminal) {
         super(terminal);
@@ -30,24 +26,13 @@ public final class TablesUnderWay extends ProgressDisplay implements AutoCloseab
             rows.remove(table);
             copied.add(table);
         }
-        if (System.nanoTime() - shownAt > PAUSE_NANOS || (done >= 1 && counts.read() > 100_000)) {
+        if (isDue() || (done >= 1 && counts.read() > 100_000)) {
             show(count(copied.size(), "table") + " copied; "
                     + (rows.isEmpty()
                             ? "building keys"
                             : rows.entrySet().stream()
                                     .map(entry -> entry.getKey() + " " + count(entry.getValue()))
                                     .collect(joining(", "))));
-        }
-    }
-
-    private void show(String line) {
-        shownAt = System.nanoTime();
-        if (terminal.interactive()) {
-            terminal.err()
-                    .append('\r')
-                    .append(StringUtils.rightPad(StringUtils.abbreviate(Terminal.safe(line), WIDTH), WIDTH))
-                    .append('\r')
-                    .flush();
         }
     }
 

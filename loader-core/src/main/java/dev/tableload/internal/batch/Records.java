@@ -1,5 +1,6 @@
 package dev.tableload.internal.batch;
 
+import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
 import dev.tableload.row.Problem;
 import java.util.ArrayList;
@@ -77,6 +78,13 @@ public final class Records {
         for (int field = width; field < cells.length; field++) {
             cells[field][row] = Cell.ABSENT;
         }
+    }
+
+    /** A cell for the bytes of another, whatever they are. */
+    public long asBinary(long cell) {
+        int start = bytes.size;
+        bytes.append(Values.text(Arrays.copyOfRange(bytes.array, Cell.from(cell), Cell.to(cell))));
+        return Cell.of(start, bytes.size, Cell.TYPED | Cell.BINARY);
     }
 
     /** A field's cell before any cleaning. */

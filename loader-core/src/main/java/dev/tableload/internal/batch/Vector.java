@@ -40,7 +40,11 @@ public final class Vector {
     public static final int FILLED = 8;
     public static final int TRIMMED = 16;
     public static final int ROUNDED = 32;
-    public static final int CLEANED = 64;
+    // Notes on how a field was read. Unlike marks, they stay when the value is filled or computed.
+    /** A clean step changed its text, or it lost a currency sign. */
+    public static final int CLEANED = 1;
+    /** It was a marker for a missing value. */
+    public static final int MARKER = 2;
 
     /** For an upsert: the value was missing, and whatever stands here now is only for a new row. */
     private static final int NEW_ONLY = 128;
@@ -54,6 +58,7 @@ public final class Vector {
     public final FieldType kind;
     public final Bytes bytes;
     public byte[] states = new byte[0];
+    private byte[] notes = new byte[0];
     public long[] values = new long[0];
     /** A decimal's scale, or a UUID's second half. */
     public long[] extra = new long[0];
@@ -99,6 +104,7 @@ public final class Vector {
         ensure(rows);
         Arrays.fill(states, 0, rows, (byte) ABSENT);
         marked = false;
+        Arrays.fill(notes, (byte) 0);
         Arrays.fill(carried, null);
         elementCount = 0;
     }
@@ -161,6 +167,16 @@ public final class Vector {
     public void mark(int row, int marks) {
         states[row] = (byte) (states[row] | marks);
         marked = true;
+    }
+
+    public void note(int row, int note) {
+        notes = notes.length < states.length ? Arrays.copyOf(notes, states.length) : notes;
+        notes[row] = (byte) (notes[row] | note);
+        marked = true;
+    }
+
+    public int notes(int row) {
+        return row < notes.length ? notes[row] : 0;
     }
 
     /** Stores a number, text or bytes that the loader itself made, and that need no converter's judgement. */

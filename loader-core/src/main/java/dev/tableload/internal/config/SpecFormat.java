@@ -15,10 +15,13 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.commons.lang3.LocaleUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A load's settings as a document: an entry of a job file, and the {@code spec} that the ledger keeps for replays. */
@@ -84,7 +87,10 @@ public final class SpecFormat {
         add("format", s -> s.reading().format(), (b, n) -> b.format(n.text()));
         add("sheet", s -> s.reading().sheet(), (b, n) -> b.sheet(n.text()));
         add("records", s -> s.reading().records(), (b, n) -> b.records(n.text()));
-        add("delimiter", s -> s.reading().delimiter(), (b, n) -> b.delimiter(character(n)));
+        add(
+                "delimiter",
+                s -> s.reading().delimiter(),
+                (b, n) -> b.delimiter(n.text().equals("tab") ? "\t" : n.text().replace("\\t", "\t")));
         add(
                 "quote",
                 s -> requireNonNullElse(s.reading().quote(), "none"),
@@ -116,6 +122,12 @@ public final class SpecFormat {
                 (b, n) -> n.map().forEach((column, pattern) -> b.pattern(column, pattern.text())));
         add("decimal", s -> s.conversion().decimal(), (b, n) -> b.decimal(character(n)));
         add("zone", s -> s.conversion().zone(), (b, n) -> b.zone(n.as(ZoneId::of)));
+        add(
+                "locale",
+                s -> Optional.ofNullable(s.conversion().locale())
+                        .map(Locale::toLanguageTag)
+                        .orElse(null),
+                (b, n) -> b.locale(n.as(tag -> LocaleUtils.toLocale(tag.replaceFirst("\\..*", "")))));
         add("round", s -> s.conversion().round(), (b, n) -> b.round(n.bool()));
         add("fillRequired", s -> s.conversion().fillRequired(), (b, n) -> b.fillRequired(n.bool()));
     }

@@ -21,6 +21,11 @@ public abstract class Converter {
         return false;
     }
 
+    /** Whether the user has said how its values are spelled, so that no other spelling is to be tried. */
+    protected boolean hasPattern() {
+        return false;
+    }
+
     public static Converter of(DataType type, Spelling spelling) {
         return switch (type.kind()) {
             case BOOLEAN -> new BooleanConverter();

@@ -6,11 +6,18 @@ import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.batch.Vector;
+import dev.tableload.internal.convert.local.Amount;
+import dev.tableload.internal.convert.local.Habits;
+import dev.tableload.internal.convert.local.Markers;
+import dev.tableload.internal.convert.local.Respelling;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.text.Json;
+import dev.tableload.internal.text.Names;
 import dev.tableload.row.Code;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
+import java.time.DayOfWeek;
+import java.time.format.TextStyle;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,26 +35,27 @@ public final class FieldReader {
     private final String column;
     private final Converter local;
     private final Converter typed;
-    private final byte[][] nullMarkers;
+    private final Habits habits;
+    private final Markers markers;
+    private final boolean rawBytes;
     private final boolean isText;
     private final boolean keepsEmpty;
     private final boolean isJson;
     private final boolean stored;
     private final boolean keepsSpaces;
 
-    public FieldReader(
-            int field,
-            String column,
-            DataType type,
-            Converter local,
-            Converter typed,
-            List<String> nulls,
-            Shape shape) {
+    public FieldReader(int field, String column, DataType type, Converter local, Converter typed, Habits habits) {
+        Shape shape = habits.shape();
         this.field = field;
         this.column = column;
         this.local = local;
         this.typed = typed;
-        this.nullMarkers = nulls.stream().map(marker -> marker.getBytes(UTF_8)).toArray(byte[][]::new);
+        this.habits = habits;
+        this.markers = habits.markers();
+        this.rawBytes = type.kind() == FieldType.BYTES && shape.is(Shape.Trait.RAW_BYTES);
+        if (type.kind().isNumber()) {
+            habits.currencies().watch(field);
+        }
         this.isText = type.kind().isText();
         this.keepsEmpty = isText && !shape.is(Shape.Trait.QUOTES_ALL);
         this.isJson = type.kind() == FieldType.JSON;
@@ -62,6 +70,10 @@ public final class FieldReader {
         Records records = batch.records;
         long[] cells = records.cells[field];
         byte[] text = records.bytes.array;
+        if (rawBytes) {
+            takeAsBytes(records, firstRow, endRow);
+            text = records.bytes.array;
+        }
         out.mayHaveNul = records.mayHaveNul;
         for (int row = firstRow; row < endRow; row++) {
             long cell = cells[row];
@@ -70,7 +82,7 @@ public final class FieldReader {
             Flaw flaw;
             if ((byte) cell == Cell.PLAIN
                     && from < to
-                    && nullMarkers.length == 0
+                    && !markers.mayBe(to - from, text[from])
                     && text[from] != ' '
                     && text[to - 1] != ' ') {
                 flaw = local.parse(text, from, to, out, row);
@@ -80,11 +92,17 @@ public final class FieldReader {
             } else if ((byte) cell == (Cell.PLAIN | Cell.TYPED)
                     && stored
                     && from < to
-                    && nullMarkers.length == 0
+                    && !markers.areDeclared()
                     && !local.readsTypedValues()) {
                 flaw = typed.parse(text, from, to, out, row);
             } else {
                 flaw = read(cell, text, out, row);
+            }
+            if (flaw != null
+                    && flaw.code() == Code.INVALID
+                    && !Cell.is(cell, Cell.TYPED | Cell.ERROR | Cell.MISFIT)
+                    && !stored) {
+                flaw = respelled(records.text(cell), flaw, out, row);
             }
             if (flaw != null && Cell.is(cell, Cell.ERROR) && cell != records.asWritten(field, row)) {
                 out.states[row] = Vector.INVALID;
@@ -95,19 +113,98 @@ public final class FieldReader {
             } else if (flaw != null) {
                 out.states[row] = Vector.INVALID;
                 String written = records.text(cell);
-                boolean marker = flaw.code() == Code.INVALID && looksMissing(written);
-                batch.reject(
-                        row,
-                        (marker ? flaw.because("give --null " + written + " if it means missing") : flaw)
-                                .at(column, written));
+                batch.reject(row, withRemedy(flaw, cell, written).at(column, written));
             }
         }
         for (int row = records.uncleaned.containsKey(field) ? firstRow : endRow; row < endRow; row++) {
             if (cells[row] != records.asWritten(field, row)
                     && !records.text(cells[row]).equals(records.text(records.asWritten(field, row)))) {
-                out.mark(row, Vector.CLEANED);
+                out.note(row, Vector.CLEANED);
             }
         }
+    }
+
+    /** A replay has such values in hexadecimal already, unless it splits a record's text anew. */
+    private void takeAsBytes(Records records, int firstRow, int endRow) {
+        long[] cells = records.cells[field];
+        for (int row = firstRow; row < endRow; row++) {
+            if (Cell.is(cells[row], Cell.QUOTED)
+                    && (records.origins.isEmpty() || records.origins.get(row).fields() == null)) {
+                cells[row] = records.asBinary(cells[row]);
+            }
+        }
+    }
+
+    private Flaw withRemedy(Flaw flaw, long cell, String written) {
+        if (flaw.code() != Code.INVALID) {
+            return flaw;
+        }
+        if (looksMissing(written) || written.startsWith("0000-00-00")) {
+            return flaw.because("give --null " + Names.typed(written) + " if it means missing");
+        }
+        String inner = Cell.is(cell, Cell.TYPED)
+                        && habits.shape().is(Shape.Trait.SPARSE)
+                        && written.matches("(?s)\\{\\s*\"[^\"\\\\/~]+\".*")
+                ? written.split("\"", 3)[1]
+                : null;
+        String header = habits.shape().headers().get(field);
+        return inner == null
+                ? flaw
+                : flaw.because("reach a value inside it, as with --map "
+                        + Names.typed(column + "=" + (header.startsWith("/") ? "" : "/") + header + "/" + inner));
+    }
+
+    /** Gives a value a second chance: with plain spaces, as an amount, or with the names of months and days in English. */
+    private @Nullable Flaw respelled(String written, Flaw flaw, Vector out, int row) {
+        if (isText
+                || !(out.kind.isNumber()
+                        || out.kind.hasDate()
+                        || out.kind.hasTime()
+                        || out.kind == FieldType.BOOLEAN)) {
+            return flaw;
+        }
+        String text = Respelling.withPlainSpaces(written);
+        if (text.isEmpty()) {
+            out.states[row] = Vector.MISSING;
+            return null;
+        }
+        if (!text.equals(written) && local.put(text, out, row) == null) {
+            return null;
+        }
+        if (local.hasPattern()) {
+            return flaw;
+        }
+        return out.kind.isNumber()
+                ? asAmount(text, flaw, out, row)
+                : out.kind.hasDate() ? asNamedDate(text, flaw, out, row) : flaw;
+    }
+
+    private @Nullable Flaw asAmount(String text, Flaw flaw, Vector out, int row) {
+        Amount amount = Amount.of(text);
+        if (amount == null) {
+            return flaw;
+        }
+        if (!amount.sign().isEmpty()) {
+            String usual = habits.currencies().of(field, amount.sign());
+            if (!usual.equals(amount.sign())) {
+                return Flaw.invalid("is in another currency than " + usual)
+                        .because("convert it; or, to drop this sign too, replay it with --clean "
+                                + Names.typed(column + "=replace(" + column + ", \"" + amount.sign() + "\", \"\")"));
+            }
+            out.note(row, Vector.CLEANED);
+        }
+        return local.put(amount.number(), out, row);
+    }
+
+    private @Nullable Flaw asNamedDate(String text, Flaw flaw, Vector out, int row) {
+        Respelling.Dated date = habits.respelling().date(text);
+        if (date.text().equals(text) || date.text().isEmpty() || local.put(date.text(), out, row) != null) {
+            return flaw;
+        }
+        DayOfWeek real = Moment.of(out).dayOfWeek();
+        return date.day() == null || date.day() == real
+                ? null
+                : flaw.because("that day is a " + real.getDisplayName(TextStyle.FULL, Locale.ENGLISH));
     }
 
     /** Converts one cell, however it was written. */
@@ -129,13 +226,16 @@ public final class FieldReader {
         while (trims && from < to && text[to - 1] == ' ') {
             to--;
         }
-        if (from == to && stored && !isText && Cell.is(cell, Cell.QUOTED) && !isNullMarker(text, from, to)) {
+        if (from == to && stored && !isText && Cell.is(cell, Cell.QUOTED) && !isMarker(cell, text, from, to, out)) {
             return out.kind == FieldType.ENUM || out.kind == FieldType.OTHER
                     ? typed.parse(text, from, to, out, row)
                     : Flaw.invalid("is empty text, which is no " + out.type)
                             .because("give --null '' if it means missing");
         }
-        if (from == to ? !(keepsEmpty && Cell.is(cell, Cell.QUOTED)) : isNullMarker(text, from, to)) {
+        if (from == to ? !(keepsEmpty && Cell.is(cell, Cell.QUOTED)) : isMarker(cell, text, from, to, out)) {
+            if (from < to) {
+                out.note(row, Vector.MARKER);
+            }
             out.states[row] = (byte) (cell == Cell.ABSENT ? Vector.ABSENT : Vector.MISSING);
             return null;
         }
@@ -168,13 +268,9 @@ public final class FieldReader {
         return flaw;
     }
 
-    private boolean isNullMarker(byte[] text, int from, int to) {
-        for (byte[] marker : nullMarkers) {
-            if (marker.length == to - from && Arrays.equals(text, from, to, marker, 0, marker.length)) {
-                return true;
-            }
-        }
-        return false;
+    private boolean isMarker(long cell, byte[] text, int from, int to, Vector out) {
+        return markers.mayBe(to - from, text[from])
+                && markers.isMissing(Converter.string(text, from, to), Cell.is(cell, Cell.QUOTED), out.kind);
     }
 
     /** Whether text is a usual way to write a missing value. */

@@ -1,7 +1,10 @@
 package dev.tableload.internal.convert;
 
 import dev.tableload.internal.batch.Vector;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.Month;
+import java.time.temporal.IsoFields;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -134,6 +137,9 @@ public final class Moment {
             return true;
         }
         byte separator = peek();
+        if (firstDigits == 4 && (skip("-w") || skip("w"))) {
+            return weekDate(first);
+        }
         if (firstDigits == 0
                 || !(separator == '-' || separator == '/' || separator == '.')
                 || at + 1 == to
@@ -154,6 +160,29 @@ public final class Moment {
         day = first;
         unordered = separator;
         return firstDigits <= 2 && year();
+    }
+
+    /** {@code 2020-W05-1} and {@code 2020W051}. The first week is the one that has the 4th of January. */
+    private boolean weekDate(int weekYear) {
+        int week = number();
+        int weekday = digits == 3 ? week % 10 : digits == 2 && skip('-') ? number() : 0;
+        week = digits == 3 ? week / 10 : week;
+        LocalDate fourth = LocalDate.of(weekYear, 1, 4);
+        if (weekday < 1
+                || weekday > 7
+                || !fourth.range(IsoFields.WEEK_OF_WEEK_BASED_YEAR).isValidValue(week)) {
+            return false;
+        }
+        LocalDate date = fourth.plusWeeks(week - 1L).with(DayOfWeek.of(weekday));
+        year = date.getYear();
+        month = date.getMonthValue();
+        day = date.getDayOfMonth();
+        return true;
+    }
+
+    /** Of a date that has been found valid. */
+    DayOfWeek dayOfWeek() {
+        return LocalDate.of(year, month, day).getDayOfWeek();
     }
 
     /** {@code 31 Jan 2024}, {@code 31-Jan-24}, {@code 2024-Jan-31} and {@code January 31st, 2024}. */

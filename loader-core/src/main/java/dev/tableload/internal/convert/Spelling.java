@@ -16,6 +16,7 @@ import dev.tableload.spec.DateOrder;
 import dev.tableload.spec.LoadSpec;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -286,8 +287,8 @@ public final class Spelling {
         if (Numbers.plain(text, '.') != null || Numbers.plain(text, ',') != null) {
             return Numbers.INVALID.because("the decimal mark here is a " + (settledMark == ',' ? "comma" : "point"));
         }
-        return text.chars().anyMatch(c -> c == '%' || c == '(' || Character.getType(c) == Character.CURRENCY_SYMBOL)
-                ? Numbers.INVALID.because("give --pattern for its signs, such as $#,##0.00;($#,##0.00) or 0%")
+        return text.chars().anyMatch(c -> c == '%')
+                ? Numbers.INVALID.because("for a share, give its column the --pattern 0%")
                 : Numbers.INVALID;
     }
 
@@ -316,6 +317,10 @@ public final class Spelling {
 
     public ZoneId zone() {
         return stated.zone();
+    }
+
+    public @Nullable Locale locale() {
+        return stated.locale();
     }
 
     public boolean round() {

@@ -1,5 +1,7 @@
 package dev.tableload.internal.convert;
 
+import dev.tableload.internal.convert.local.Amount;
+import dev.tableload.internal.convert.local.Respelling;
 import dev.tableload.schema.DataType;
 import java.util.List;
 
@@ -13,7 +15,13 @@ public interface StoredForm {
 
     /** Has a field's values count as proof of their source's spelling. */
     default void witness(Spelling spelling, int field, String column, DataType type) {
-        spelling.witness(field, column, type, List::of);
+        spelling.witness(
+                field,
+                column,
+                type,
+                type.kind().isNumber()
+                        ? Amount::numberIn
+                        : text -> List.of(Respelling.withPlainSpaces(text).replaceFirst("^\\p{L}+\\.?,? ", "")));
     }
 
     /** The form of a column that holds just what its type says. */

@@ -191,6 +191,12 @@ final class TemporalConverter extends Converter {
                         "for a Unix time, give --pattern with epoch_seconds, epoch_millis or epoch_micros");
             }
             boolean numeric = written.chars().anyMatch(Character::isDigit);
+            if (numeric
+                    && kind != FieldType.TIME
+                    && spelling.locale() == null
+                    && written.matches(".*\\p{L}{3}.*\\d{4}.*|\\d{1,2}\\W+\\p{L}{3}.*")) {
+                return invalid.because("give --locale for the name of a month in another language, or --pattern");
+            }
             return invalid.because("write it as "
                     + (kind == FieldType.DATE
                             ? "2024-01-31"

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * Finds the stored rows that have some given rows' keys. The database compares, because only it knows its collations.
- 
+ *
  */
 public record GivenRows(Session session, Dialect dialect, Table table, List<Column> key) {
     /** Takes one stored row, and the given row that found it. */
@@ -31,11 +31,11 @@ public record GivenRows(Session session, Dialect dialect, Table table, List<Colu
     public static final String STORED = "tableload_stored";
 
     public int keyParts() {
-    return key.size();
-}
+        return key.size();
+    }
 
-/** SQL for a part of the given row's key. */
-private static String value(int place) {
+    /** SQL for a part of the given row's key. */
+    private static String value(int place) {
         return "tableload_" + place;
     }
 

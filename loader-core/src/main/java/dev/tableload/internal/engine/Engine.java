@@ -49,8 +49,8 @@ public final class Engine {
         try {
             try {
                 job.loads()
-                        .forEach(spec -> tasks.add(
-                                new Task(spec, datasetOf(spec, FileDataset::startFingerprints), new NewRejects())));
+                        .forEach(spec -> tasks.add(new Task(
+                                spec, datasetOf(spec, listener, FileDataset::startFingerprints), new NewRejects())));
             } catch (LoadException e) {
                 refused.accept(e);
                 throw e;
@@ -77,7 +77,7 @@ public final class Engine {
     }
 
     /** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
-    static Dataset datasetOf(LoadSpec spec, UnaryOperator<FileDataset> forFiles) {
+    static Dataset datasetOf(LoadSpec spec, LoadListener listener, UnaryOperator<FileDataset> forFiles) {
         for (Source source : spec.sources()) {
             if (source instanceof Source.FromQuery query) {
                 if (spec.sources().size() > 1) {
@@ -90,7 +90,7 @@ public final class Engine {
             return new ObjectDataset(
                     spec.sources().stream().map(Source.FromObjects.class::cast).toList());
         }
-        return forFiles.apply(new FileDataset(spec));
+        return forFiles.apply(new FileDataset(spec, listener));
     }
 
     public List<LoadReport> replay(

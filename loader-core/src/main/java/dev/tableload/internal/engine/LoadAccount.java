@@ -122,8 +122,8 @@ final class LoadAccount implements AutoCloseable {
     }
 
     /** A replay has only some of a sync's records, and so has a file of rejects. They remove nothing. */
-boolean removes() {
-    return plan.writing().mode() == Mode.SYNC && !isReplay() && !plan.readsRejectsFile();
+    boolean removes() {
+        return plan.writing().mode() == Mode.SYNC && !isReplay() && !plan.readsRejectsFile();
     }
 
     void holdBackNews() {
@@ -135,7 +135,7 @@ boolean removes() {
             tell(reject);
         }
         Optional.ofNullable(feed).ifPresent(running -> running.requireKnownKey(reject));
-Limits.checkRejects(plan.writing().maxRejects(), tally.counts(), reject);
+        Limits.checkRejects(plan.writing().maxRejects(), tally.counts(), reject);
     }
 
     private void tell(StoredReject reject) {

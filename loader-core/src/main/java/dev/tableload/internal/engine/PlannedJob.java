@@ -37,9 +37,11 @@ record PlannedJob(List<Load> loads, int ledgerVersion, List<Plugins> opened) imp
                                 + " would commit the migration or transaction; create it in an earlier one");
                     }
                     if (plan.writing().mode() == Mode.REPLACE && plan.readsRejectsFile()) {
-    throw new LoadException(plan.sources().get(0).name() + " has only the rejects of a load, and a replace would delete all its other rows; give --mode append");
-}
-loads.add(new Load(task, plan, start));
+                        throw new LoadException(
+                                plan.sources().get(0).name()
+                                        + " has only the rejects of a load, and a replace would delete all its other rows; give --mode append");
+                    }
+                    loads.add(new Load(task, plan, start));
                 }
                 KeyOrder.of(loads, load -> load.plan.table());
                 loads.stream()

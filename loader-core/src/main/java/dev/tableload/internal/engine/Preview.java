@@ -61,7 +61,7 @@ public final class Preview {
     public static LoadReport read(
             LoadSpec spec, @Nullable Database database, Consumer<Row> consumer, LoadListener listener) {
         long start = System.nanoTime();
-        try (Dataset dataset = Engine.datasetOf(spec, files -> files);
+        try (Dataset dataset = Engine.datasetOf(spec, listener, files -> files);
                 Plugins plugins = new Plugins(spec.plugins());
                 Session session = database == null ? null : database.open()) {
             TableFinder tables = database == null ? null : new TableFinder(requireNonNull(session), database.dialect());
@@ -90,7 +90,7 @@ public final class Preview {
 
     /** A schema for a spec's sources, from all their values. */
     public static Inference infer(LoadSpec spec) {
-        try (Dataset dataset = Engine.datasetOf(spec, files -> files);
+        try (Dataset dataset = Engine.datasetOf(spec, LoadListener.NONE, files -> files);
                 Plugins plugins = new Plugins(spec.plugins())) {
             return Inference.of(
                     requireNonNullElse(

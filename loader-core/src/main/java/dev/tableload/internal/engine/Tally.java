@@ -69,7 +69,8 @@ final class Tally implements AutoCloseable {
         updated = start.updated();
         unchanged = start.unchanged();
         start.changes()
-                .forEach(c -> changes.put(c.column(), new long[] {c.filled(), c.trimmed(), c.rounded(), c.cleaned()}));
+                .forEach(c -> changes.put(
+                        c.column(), new long[] {c.filled(), c.trimmed(), c.rounded(), c.cleaned(), c.markers()}));
     }
 
     /** An empty one, for batches in which nothing is set aside. */
@@ -81,7 +82,7 @@ final class Tally implements AutoCloseable {
     void absorb(Tally other) {
         read += other.read;
         other.changes.forEach((column, more) -> {
-            long[] counts = changes.computeIfAbsent(column, name -> new long[4]);
+            long[] counts = changes.computeIfAbsent(column, name -> new long[5]);
             Arrays.setAll(counts, i -> counts[i] + more[i]);
         });
         ids.addAll(other.ids);
@@ -138,13 +139,16 @@ final class Tally implements AutoCloseable {
 
     private void countChanges(Column column, Vector vector, RowRange rows) {
         Batch batch = rows.batch();
-        long[] counts = changes.computeIfAbsent(column.name(), name -> new long[4]);
+        long[] counts = changes.computeIfAbsent(column.name(), name -> new long[5]);
         for (int row = rows.from(); row < rows.to(); row++) {
             if (vector.states[row] != Vector.VALUE && batch.isLive(row)) {
                 counts[0] += vector.is(row, Vector.FILLED) ? 1 : 0;
                 counts[1] += vector.is(row, Vector.TRIMMED) ? 1 : 0;
                 counts[2] += vector.is(row, Vector.ROUNDED) && !vector.is(row, Vector.FILLED) ? 1 : 0;
-                counts[3] += vector.is(row, Vector.CLEANED) ? 1 : 0;
+            }
+            if (vector.notes(row) != 0 && batch.isLive(row)) {
+                counts[3] += (vector.notes(row) & Vector.CLEANED) != 0 ? 1 : 0;
+                counts[4] += (vector.notes(row) & Vector.MARKER) != 0 ? 1 : 0;
             }
         }
     }
@@ -207,7 +211,7 @@ final class Tally implements AutoCloseable {
         List<ColumnChanges> list = new ArrayList<>();
         changes.forEach((column, c) -> {
             if (Arrays.stream(c).sum() > 0) {
-                list.add(new ColumnChanges(column, c[0], c[1], c[2], c[3]));
+                list.add(new ColumnChanges(column, c[0], c[1], c[2], c[3], c[4]));
             }
         });
         return new Progress(counts(), updated, unchanged, removed, read, list);

@@ -170,8 +170,8 @@ public final class Functions {
         if (arguments.size() == 1) {
             return arguments.get(0);
         }
-        DatePattern pattern = guarded(
-                () -> new DatePattern(constantText(arguments.get(1)), conversion.yearFrom(), conversion.zone()));
+        DatePattern pattern = guarded(() -> new DatePattern(
+                constantText(arguments.get(1)), conversion.yearFrom(), conversion.zone(), conversion.locale()));
         return text(arguments.get(0)).map(Type.TEXT, text -> guarded(() -> Values.text(pattern.parse((String) text))));
     }
 

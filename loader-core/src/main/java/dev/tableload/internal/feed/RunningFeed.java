@@ -1,15 +1,13 @@
 package dev.tableload.internal.feed;
 
-import dev.tableload.internal.batch.StoredReject;
-import dev.tableload.internal.step.MissingValues;
-import dev.tableload.row.Problem;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.StoredReject;
 import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.plan.PlannedSource;
+import dev.tableload.internal.step.MissingValues;
 import dev.tableload.internal.step.Parents;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
@@ -18,6 +16,7 @@ import dev.tableload.internal.text.Values;
 import dev.tableload.internal.write.SyncScope;
 import dev.tableload.row.Code;
 import dev.tableload.row.LoadException;
+import dev.tableload.row.Problem;
 import dev.tableload.spec.RejectLimit;
 import dev.tableload.spec.Step;
 import java.util.HashMap;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a load needs of the database beside writing its rows: the tables of its lookups, and its own table's stored rows. */
@@ -126,32 +126,47 @@ public final class RunningFeed implements AutoCloseable {
         Vector[] key = target.vectors(batch, target.keyPlaces());
         for (int row = 0; row < batch.size(); row++) {
             if (!Vector.haveAll(key, row)) {
-    requireNoKey(target, key, batch, row);
-}
+                requireNoKey(target, key, batch, row);
+            }
         }
     }
 
     private static void requireNoKey(Target target, Vector[] key, Batch batch, int row) {
-    List<Column> columns = target.keyColumns();
-    Optional<Problem> problem = Stream.concat(batch.problems(row).stream(), IntStream.range(0, key.length)
-            .filter(part -> key[part].state(row) == Vector.LACKING).mapToObj(part -> MissingValues.missing(columns.get(part).name()))).findFirst();
-    boolean hasNone = IntStream.range(0, key.length).anyMatch(part -> key[part].isMissing(row) && !columns.get(part).is(Column.Trait.CONSTANT_DEFAULT));
-    if (problem.isPresent() && !(problem.get().code() == Code.FILTER && hasNone)) {
-        throw new LoadException(batch.source + ":" + batch.records.lines[row] + ": the record's key cannot be read, so the sync might remove its row ("
-                + problem.get() + "); mend the record, or give --mode upsert");
+        List<Column> columns = target.keyColumns();
+        Optional<Problem> problem = Stream.concat(
+                        batch.problems(row).stream(),
+                        IntStream.range(0, key.length)
+                                .filter(part -> key[part].state(row) == Vector.LACKING)
+                                .mapToObj(part ->
+                                        MissingValues.missing(columns.get(part).name())))
+                .findFirst();
+        boolean hasNone = IntStream.range(0, key.length)
+                .anyMatch(part -> key[part].isMissing(row) && !columns.get(part).is(Column.Trait.CONSTANT_DEFAULT));
+        if (problem.isPresent() && !(problem.get().code() == Code.FILTER && hasNone)) {
+            throw new LoadException(batch.source + ":" + batch.records.lines[row]
+                    + ": the record's key cannot be read, so the sync might remove its row (" + problem.get()
+                    + "); mend the record, or give --mode upsert");
+        }
     }
-}
 
-/** A record that is a duplicate in the very key that did not find it has had that changed by a trigger. */
-public void requireKnownKey(StoredReject reject) {
-    Target target = first.target();
-    if (removal != null && target.table().is(Table.Trait.REWRITES_ROWS) && reject.problems().stream().anyMatch(problem -> problem.reason().startsWith("is a duplicate")
-            && String.join(", ", requireNonNull(target.key()).columns()).equals(problem.column()))) {
-        throw new LoadException(reject.source() + ":" + reject.line() + ": a trigger changes the record's key, so the sync might remove its row; bring the key into its stored form with --set");
+    /** A record that is a duplicate in the very key that did not find it has had that changed by a trigger. */
+    public void requireKnownKey(StoredReject reject) {
+        Target target = first.target();
+        if (removal != null
+                && target.table().is(Table.Trait.REWRITES_ROWS)
+                && reject.problems().stream()
+                        .anyMatch(problem -> problem.reason().startsWith("is a duplicate")
+                                && String.join(
+                                                ", ",
+                                                requireNonNull(target.key()).columns())
+                                        .equals(problem.column()))) {
+            throw new LoadException(
+                    reject.source() + ":" + reject.line()
+                            + ": a trigger changes the record's key, so the sync might remove its row; bring the key into its stored form with --set");
+        }
     }
-}
 
-/** Deletes or retires the rows that the sources lack, and gives how many. */
+    /** Deletes or retires the rows that the sources lack, and gives how many. */
     public long removeAbsentRows(long loadId, Consumer<String> notes) {
         StoredRows rows = stored;
         if (removal == null || rows == null) {

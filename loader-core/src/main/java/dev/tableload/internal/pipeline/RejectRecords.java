@@ -6,6 +6,7 @@ import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.batch.StoredReject;
+import dev.tableload.internal.batch.Words;
 import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.plan.PlannedSource;
 import dev.tableload.internal.source.RecordSource;
@@ -34,7 +35,7 @@ final class RejectRecords {
         RecordSource source = planned.source;
         Records records = batch.records;
         Problem fault = records.faults[row];
-        String values = fault == null ? values(planned, records, row) : null;
+        String values = fault == null ? values(planned, batch, row) : null;
         if (!records.origins.isEmpty()) {
             StoredReject origin = records.origins.get(row);
             return new StoredReject(
@@ -51,6 +52,7 @@ final class RejectRecords {
         byte[] bytes = source.raw(records, row);
         String raw = new String(bytes, UTF_8);
         boolean exact = raw.indexOf(0) < 0
+                && Words.isUtf8(bytes, 0, bytes.length)
                 && (fault == null || fault.code() != Code.ENCODING)
                 && (values == null
                         || values.indexOf(StoredReject.NUL_SIGN) < 0
@@ -75,14 +77,17 @@ final class RejectRecords {
     }
 
     /** The values by header, as JSON; null if the ledger could not hold them so, and a replay must use the text. */
-    private static @Nullable String values(PlannedSource planned, Records records, int row) {
+    private static @Nullable String values(PlannedSource planned, Batch batch, int row) {
+        Records records = batch.records;
         Shape shape = planned.source.shape();
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
         for (int field = 0; field < records.cells.length; field++) {
             long cell = records.asWritten(field, row);
             String text = records.text(cell);
-            Object value = text.isEmpty() && (!Cell.is(cell, Cell.QUOTED) || shape.is(Shape.Trait.QUOTES_ALL))
+            // A replay cannot see from one record what its file's markers were, so it is told.
+            Object value = planned.wasReadAsMissing(batch, field, row)
+                            || (text.isEmpty() && (!Cell.is(cell, Cell.QUOTED) || shape.is(Shape.Trait.QUOTES_ALL)))
                     ? null
                     : StoredReject.storable(text);
             if (Cell.is(cell, Cell.BINARY) && planned.plan.isReadAsText(field)) {

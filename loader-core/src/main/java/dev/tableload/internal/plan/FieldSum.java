@@ -6,6 +6,7 @@ import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.StoredForm;
+import dev.tableload.internal.convert.local.Habits;
 import dev.tableload.internal.convert.pattern.Patterns;
 import dev.tableload.internal.source.RecordReader;
 import dev.tableload.internal.source.RecordSource;
@@ -31,6 +32,7 @@ public record FieldSum(
     public Total total() {
         DataType type = DataType.of(FieldType.BIG_DECIMAL);
         Spelling spelling = new Spelling(conversion, source);
+        Habits habits = Habits.of(source, conversion, true);
         String header = source.shape().headers().get(field);
         FieldReader reader = new FieldReader(
                 field,
@@ -38,8 +40,7 @@ public record FieldSum(
                 type,
                 Patterns.forField(field, header, type, StoredForm.Plain.FORM, pattern, spelling),
                 Converter.of(type, spelling.plain()),
-                conversion.nulls(),
-                source.shape());
+                habits);
         Batch batch = new Batch(source.shape().headers().size(), List.of(type));
         Records records = batch.records;
         BigDecimal sum = BigDecimal.ZERO;

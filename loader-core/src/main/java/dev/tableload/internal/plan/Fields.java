@@ -6,14 +6,18 @@ import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.convert.Converter;
 import dev.tableload.internal.convert.FieldReader;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.local.Habits;
 import dev.tableload.internal.convert.pattern.Patterns;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.step.Slot;
+import dev.tableload.internal.table.Table;
+import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.Code;
 import dev.tableload.row.Problem;
+import dev.tableload.schema.FieldType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shortest the fewest fields that a record may have
  */
-record Fields(RecordSource source, List<Reader> readers, int shortest) {
+record Fields(RecordSource source, List<Reader> readers, int shortest, Habits habits) {
     private static final int BLOCK_ROWS = 128;
 
     /** A field, the slot that it fills, and the user's pattern for it. */
@@ -34,6 +38,11 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
     record Reader(int field, Slot slot, FieldReader reader) {}
 
     static Fields of(RecordSource source, SourcePlan plan, Spelling spelling) {
+        Table table = plan.target().table();
+        Habits habits = Habits.of(
+                source,
+                plan.spec().conversion(),
+                plan.spec().entity() == null && (plan.spec().writing().create() || table.is(Table.Trait.VIRTUAL)));
         Shape shape = source.shape();
         List<Reader> readers = new ArrayList<>();
         for (Binding binding : plan.bindings()) {
@@ -44,19 +53,19 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
                     .converter(
                             slot.type(),
                             spelling.typed(shape.types().get(shape.headers().get(binding.field))));
+            FieldType kind = slot.type().kind();
+            if (slot.index() < table.columns().size()
+                    && !table.columns().get(slot.index()).notNull()
+                    && !kind.isText()
+                    && !List.of(FieldType.ENUM, FieldType.OTHER).contains(kind)) {
+                habits.markers().witness(binding.field);
+            }
             readers.add(new Reader(
                     binding.field,
                     slot,
-                    new FieldReader(
-                            binding.field,
-                            slot.name(),
-                            slot.type(),
-                            local,
-                            typed,
-                            plan.spec().conversion().nulls(),
-                            shape)));
+                    new FieldReader(binding.field, slot.name(), slot.type(), local, typed, habits)));
         }
-        return new Fields(source, readers, plan.shortestRecord());
+        return new Fields(source, readers, plan.shortestRecord(), habits);
     }
 
     void convert(Batch batch) {
@@ -118,7 +127,7 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
     }
 
     /** Points out columns in whose first records a word such as NULL stands for nothing. */
-    List<String> undeclaredMarkers(Records records, List<String> declared) {
+    List<String> undeclaredMarkers(Records records) {
         List<String> warnings = new ArrayList<>();
         for (Reader reader : source.shape().is(Shape.Trait.STORED) ? List.<Reader>of() : readers) {
             Map<String, Integer> counts = new TreeMap<>();
@@ -132,9 +141,13 @@ record Fields(RecordSource source, List<Reader> readers, int shortest) {
             counts.forEach((marker, count) -> {
                 boolean isValue = marker.equalsIgnoreCase("nan")
                         && reader.slot.type().kind().isNumber();
-                if (count >= 2 && count * 5 >= records.count && !declared.contains(marker) && !isValue) {
+                if (count >= 2
+                        && count * 5 >= records.count
+                        && !habits.markers()
+                                .isMissing(marker, false, reader.slot.type().kind())
+                        && !isValue) {
                     warnings.add(source.name() + ": " + reader.slot.name() + " is often \"" + marker
-                            + "\", which is read as text; give --null " + marker + " if it means missing");
+                            + "\", which is read as text; give --null " + Names.typed(marker) + " if it means missing");
                 }
             });
         }

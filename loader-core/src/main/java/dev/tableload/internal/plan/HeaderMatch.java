@@ -1,7 +1,5 @@
 package dev.tableload.internal.plan;
 
-import dev.tableload.schema.FieldDef;
-
 import dev.tableload.internal.convert.infer.Inference;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
@@ -10,6 +8,7 @@ import dev.tableload.internal.table.Table;
 import dev.tableload.internal.text.Names;
 import dev.tableload.internal.text.Values;
 import dev.tableload.row.LoadException;
+import dev.tableload.schema.FieldDef;
 import dev.tableload.spec.LoadSpec;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,7 +30,7 @@ final class HeaderMatch {
     private final Map<String, Integer> fields = new HashMap<>();
     private final BitSet accounted = new BitSet();
     private final BitSet passedOver = new BitSet();
-private final List<String> warnings = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
 
     HeaderMatch(RecordSource records, Table table, Overlay overlay, LoadSpec spec) {
         this.source = records.name();
@@ -70,7 +69,7 @@ private final List<String> warnings = new ArrayList<>();
                         + "\", which is not there" + Names.hint(choices.get(0), headers));
             }
             bind(column(column, "--map").name(), field);
-choices.stream().mapToInt(this::field).filter(place -> place >= 0).forEach(passedOver::set);
+            choices.stream().mapToInt(this::field).filter(place -> place >= 0).forEach(passedOver::set);
         });
         overlay.fields().forEach((column, def) -> {
             int field = def.position() != null ? def.position() - 1 : def.header() != null ? field(def.header()) : -1;
@@ -224,12 +223,17 @@ choices.stream().mapToInt(this::field).filter(place -> place >= 0).forEach(passe
             String header = headers.get(field);
             boolean near = Names.near(header, open).isPresent();
             if (!open.isEmpty() && (near || !extrasAllowed)) {
-// Nothing but a number could go into a column that the database numbers.
-List<String> likely = open.stream().filter(name -> near || !(table.column(name).drawsFromSequence() || table.column(name).identity() != FieldDef.Identity.NONE)).toList();
-if (likely.isEmpty()) {
-    throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label() + ". Use --ignore " + Names.typed(header) + ", or add a column for it");
-}
-String column = Names.nearest(header, likely).orElseThrow();
+                // Nothing but a number could go into a column that the database numbers.
+                List<String> likely = open.stream()
+                        .filter(name -> near
+                                || !(table.column(name).drawsFromSequence()
+                                        || table.column(name).identity() != FieldDef.Identity.NONE))
+                        .toList();
+                if (likely.isEmpty()) {
+                    throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
+                            + ". Use --ignore " + Names.typed(header) + ", or add a column for it");
+                }
+                String column = Names.nearest(header, likely).orElseThrow();
                 throw new LoadException(source + ": header \"" + header + "\" matches no column of " + table.label()
                         + (near ? "; did you mean \"" + column + "\"?" : "; the nearest is \"" + column + "\".")
                         + " Use --map " + Names.typed(column + "=" + header) + " or --ignore " + Names.typed(header)
@@ -240,7 +244,10 @@ String column = Names.nearest(header, likely).orElseThrow();
                                         ? "; or, if that line is not a header, --no-header, --skip or --delimiter"
                                         : ""));
             }
-            warnings.add("\"" + header + (passedOver.get(field) ? "\" is left out, because a later --map names another header for its column" : "\" matches no column of " + table.label() + ", and is left out"));
+            warnings.add("\"" + header
+                    + (passedOver.get(field)
+                            ? "\" is left out, because a later --map names another header for its column"
+                            : "\" matches no column of " + table.label() + ", and is left out"));
         }
         return warnings;
     }

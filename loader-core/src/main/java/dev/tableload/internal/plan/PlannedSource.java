@@ -3,7 +3,9 @@ package dev.tableload.internal.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.batch.Batch;
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.local.Habits;
 import dev.tableload.internal.expr.RowFailure;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.step.Slot;
@@ -42,12 +44,7 @@ public final class PlannedSource {
         Fields fields = Fields.of(cleaned, plan, spelling);
         List<Opening> found = new ArrayList<>(List.of(new Opening("", List.of())));
         source.scan(records -> {
-            found.set(
-                    0,
-                    new Opening(
-                            Digest.of(source.raw(records, 0)),
-                            fields.undeclaredMarkers(
-                                    records, plan.spec().conversion().nulls())));
+            found.set(0, new Opening(Digest.of(source.raw(records, 0)), fields.undeclaredMarkers(records)));
             return false;
         });
         return new PlannedSource(source, plan, spelling, fields, found.get(0));
@@ -107,6 +104,21 @@ public final class PlannedSource {
     public Conversion settledConversion() {
         Conversion stated = plan.spec().conversion();
         return stated.decimal() != null ? stated : stated.withDecimal(spelling.usedMark());
+    }
+
+    /** What its text has shown so far about markers and currencies. */
+    public Habits habits() {
+        return fields.habits();
+    }
+
+    /** Whether a record's field was a marker for a missing value. */
+    public boolean wasReadAsMissing(Batch batch, int field, int row) {
+        for (Fields.Reader reader : fields.readers()) {
+            if (reader.field() == field && (reader.slot().in(batch).notes(row) & Vector.MARKER) != 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A digest of the first record; empty if there is none. */

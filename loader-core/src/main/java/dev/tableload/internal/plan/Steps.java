@@ -118,7 +118,8 @@ final class Steps {
         if (step instanceof Step.Compute set) {
             int calls = functions.lineageCalls();
             Formula expr = expr(set.expression(), label, false, slots::read);
-            boolean isLineage = (functions.lineageCalls() > calls || !expr.reads().isEmpty()) && lineage.containsAll(expr.reads());
+            boolean isLineage =
+                    (functions.lineageCalls() > calls || !expr.reads().isEmpty()) && lineage.containsAll(expr.reads());
             Slot slot = write(set.column());
             if (isLineage) {
                 lineage.add(slot);
@@ -137,10 +138,10 @@ final class Steps {
         }
         if (step instanceof Step.Carry carry) {
             // A row that a check rejects hands no value on.
-if (stages.stream().anyMatch(earlier -> earlier.stage() instanceof RuleStage)) {
-    writtenAfterFilter.add(slots.named(carry.column()));
-}
-return new Carry(
+            if (stages.stream().anyMatch(earlier -> earlier.stage() instanceof RuleStage)) {
+                writtenAfterFilter.add(slots.named(carry.column()));
+            }
+            return new Carry(
                     write(slots.read(carry.column()).name()),
                     carry.key().stream().map(slots::read).toList());
         }

@@ -1,7 +1,5 @@
 package dev.tableload.internal.plan;
 
-import java.util.stream.Stream;
-
 import dev.tableload.internal.step.Slot;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Key;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Checks that a table, and the user's privileges on it, allow what a load is to do. */
 final class Targets {
@@ -46,8 +45,10 @@ final class Targets {
             }
         }
         // A later load goes by these, so they are never left as they were.
-List<String> judged = Stream.concat(Stream.ofNullable(spec.feed().newer()), spec.feed().retire().keySet().stream()).toList();
-List<Integer> updatable = IntStream.range(0, stored.size())
+        List<String> judged = Stream.concat(
+                        Stream.ofNullable(spec.feed().newer()), spec.feed().retire().keySet().stream())
+                .toList();
+        List<Integer> updatable = IntStream.range(0, stored.size())
                 .filter(i -> supplied.test(stored.get(i))
                         && !keyColumns.contains(columns.get(i).name())
                         && columns.get(i).identity() != FieldDef.Identity.ALWAYS)
@@ -61,7 +62,8 @@ List<Integer> updatable = IntStream.range(0, stored.size())
                 key,
                 updatable,
                 updatable.stream()
-                        .filter(place -> !lineage.contains(stored.get(place)) || Names.find(columns.get(place).name(), judged) >= 0)
+                        .filter(place -> !lineage.contains(stored.get(place))
+                                || Names.find(columns.get(place).name(), judged) >= 0)
                         .toList());
     }
 

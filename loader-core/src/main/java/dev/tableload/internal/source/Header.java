@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param dataLine the first line that can hold a record
  * @param line the header's own; 0 if there is none
  * @param matches how many of the expected names it has
+ * @param underlined whether a row of dashes follows it
  * @param doubt why the choice cannot be trusted
  */
 public record Header(
@@ -36,11 +37,12 @@ public record Header(
         long dataLine,
         int matches,
         boolean quotesAll,
+        boolean underlined,
         @Nullable String doubt) {
     public static final int LOOK_AT = 100;
 
-    private static final Pattern DATA =
-            Pattern.compile("[-+]?[\\d.,]*\\d[\\d.,]*|\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}([ T].*)?");
+    static final Pattern DATA = Pattern.compile(
+            "[-+(]?\\p{Sc}?[-(]?[\\d.,]*\\d[\\d.,]*\\)?( ?\\p{Sc})?|\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}([ T].*)?");
 
     /** One of the first rows; a row that could not be split has no texts. */
     public record Line(long number, List<String> texts, boolean quoted) {
@@ -98,6 +100,42 @@ public record Header(
                 + Values.count(Records.MAX_FIELDS, "field") + "; check the delimiter and the line ends");
     }
 
+    /** For a source that is right to have no line at all. */
+    public static Header ofEmptySource(List<String> names) {
+        return new Header(names, 0, 1, Long.MAX_VALUE, 0, false, false, null);
+    }
+
+    /** For a format in which quotes say nothing about the file. */
+    public Header unquoted() {
+        return new Header(names, 0, line, dataLine, matches, false, underlined, doubt);
+    }
+
+    private static int matches(List<String> names, Set<String> folded) {
+        return (int) names.stream()
+                .map(Names::fold)
+                .filter(folded::contains)
+                .distinct()
+                .count();
+    }
+
+    /** The names of a header of several rows. If its first row has the columns' names by itself, the others are only labels. */
+    private static List<String> names(List<Line> lines, int first, int rows, Set<String> folded) {
+        List<String> joined = names(lines, first, rows);
+        List<String> alone = rows == 1 ? joined : names(lines, first, 1);
+        return rows > 1 && matches(alone, folded) > matches(joined, folded) ? alone : joined;
+    }
+
+    /** sqlcmd puts under each name at least as many dashes as that has letters. */
+    private static boolean underlines(Line line, Line header) {
+        return line.number == header.number + 1
+                && line.texts.size() == header.texts.size()
+                && line.texts.stream().anyMatch(text -> text.length() > 1)
+                && IntStream.range(0, line.texts.size())
+                        .allMatch(i -> line.texts.get(i).matches("-+")
+                                && line.texts.get(i).length()
+                                        >= header.texts.get(i).length());
+    }
+
     public static Header find(List<Line> lines, Reading reading, ExpectedHeaders expected) {
         if (lines.isEmpty()) {
             return new Header(
@@ -106,6 +144,7 @@ public record Header(
                     0,
                     1,
                     0,
+                    false,
                     false,
                     reading.header() || reading.fields().isEmpty() ? "the file is empty" : null);
         }
@@ -122,11 +161,7 @@ public record Header(
         int most = 0;
         for (int i = 0; i < candidates && most < folded.size(); i++) {
             // A line below the first must do better than the rows that it would turn into a title.
-            int matches = (int) names(lines, i, reading.headerRows()).stream()
-                    .map(Names::fold)
-                    .filter(folded::contains)
-                    .distinct()
-                    .count();
+            int matches = matches(names(lines, i, reading.headerRows(), folded), folded);
             if (matches > most && (most == 0 || !lines.get(i).hasData() || matches > most + 1)) {
                 best = i;
                 most = matches;
@@ -134,10 +169,13 @@ public record Header(
         }
         Line rival = null;
         if (reading.skip() == null && (most == 0 || most * 2L < lines.get(best).filled())) {
-            int widest = firstWideLine(lines);
+            HeaderGuess guess = new HeaderGuess(lines);
+            int widest = guess.firstWideLine();
             best = most == 0 || widest < best ? widest : best;
             if (most == 0 && reading.headerRows() == 1) {
-                rival = fullerLine(lines, best);
+                HeaderGuess.Choice choice = guess.choose();
+                best = choice.place();
+                rival = choice.rival();
             } else if (most == 0) {
                 // An upper row of merged cells is as sparse as a title, so only the records show where the header ends.
                 int rows = reading.headerRows();
@@ -148,15 +186,22 @@ public record Header(
             }
         }
         int last = Math.min(best + reading.headerRows(), lines.size()) - 1;
-        List<Line> data = lines.subList(last + 1, lines.size());
+        boolean underlined = last + 1 < lines.size() && underlines(lines.get(last + 1), lines.get(last));
+        List<Line> data = lines.subList(last + (underlined ? 2 : 1), lines.size());
         Line first = lines.get(best);
-        List<String> names = names(lines, best, reading.headerRows());
+        List<String> names = names(lines, best, reading.headerRows(), folded);
+        boolean labelled = !names.equals(names(lines, best, reading.headerRows()));
         int named = reading.fields().isEmpty()
                 ? Math.max(usedWidth(names, data), wantedWidth(names, data, expected))
                 : reading.fields().size();
         int spare = Math.max(0, Math.max(names.size(), usualWidth(data, named)) - named);
         String doubt = rival == null
-                ? doubt(lines.subList(best, last + 1), data, most, reading, expected)
+                ? doubt(
+                        lines.subList(best, last + 1),
+                        data,
+                        labelled && lines.get(last).hasData() ? 0 : most,
+                        reading,
+                        expected)
                 : "the header could be line " + first.number + " or line " + rival.number + "; say which with --skip "
                         + (first.number - 1) + " or --skip " + (rival.number - 1);
         if (!reading.fields().isEmpty() && (named < usedWidth(names, data) || named > names.size())) {
@@ -170,6 +215,7 @@ public record Header(
                 data.isEmpty() ? Long.MAX_VALUE : data.get(0).number,
                 most,
                 first.quoted && data.stream().allMatch(line -> line.quoted || line.texts.isEmpty()),
+                underlined,
                 doubt);
     }
 
@@ -235,6 +281,7 @@ public record Header(
                 lines.get(0).number,
                 0,
                 false,
+                false,
                 differs ? fieldsDiffer(named, usual) : null);
     }
 
@@ -270,37 +317,6 @@ public record Header(
         return names;
     }
 
-    /** With no names to go by: titles and notes fill few cells, the header and the records many. */
-    private static int firstWideLine(List<Line> lines) {
-        long usual = lines.stream().mapToLong(Line::filled).sorted().toArray()[lines.size() / 2];
-        for (int i = 0; i < Math.min(lines.size(), LOOK_AT); i++) {
-            Line line = lines.get(i);
-            // Half of a header's cells may be blank, but a title in a narrow table does not reach the last column.
-            boolean half = usual > 0
-                    && line.filled() * 2 == usual
-                    && line.texts.size() >= usual
-                    && !line.texts.get((int) usual - 1).isBlank();
-            if (half || line.filled() * 2 > usual || (line.texts.isEmpty() && i == 0)) {
-                return i;
-            }
-        }
-        return 0;
-    }
-
-    /** A line with more cells filled, between a possible header and the first one with a number or a date. */
-    private static @Nullable Line fullerLine(List<Line> lines, int header) {
-        Line first = lines.get(header);
-        boolean onlyFirstBlank = first.texts.stream().skip(1).noneMatch(String::isBlank);
-        return onlyFirstBlank || lines.stream().noneMatch(Line::hasData)
-                ? null
-                : lines.stream()
-                        .skip(header + 1L)
-                        .takeWhile(line -> !line.hasData())
-                        .filter(line -> line.filled() > first.filled())
-                        .findFirst()
-                        .orElse(null);
-    }
-
     /** Up to the last unnamed field that a column is waiting for; or, with no table yet, that has any value. */
     private static int wantedWidth(List<String> names, List<Line> data, ExpectedHeaders expected) {
         return IntStream.rangeClosed(1, names.size())
@@ -326,7 +342,12 @@ public record Header(
                 .map(Map.Entry::getKey)
                 .orElse(0);
         // Extra separators are a habit only if nearly every line has them; on a few lines they mean shifted values.
-        return usual > named && (counts.getOrDefault(usual, 0) * 10L < lines.size() * 9L || lines.size() < 2)
+        return usual > named
+                        && counts.getOrDefault(usual, 0) * 10L
+                                < lines.stream()
+                                                .filter(line -> line.texts.size() > 1)
+                                                .count()
+                                        * 9L
                 ? named
                 : usual;
     }
@@ -386,6 +407,9 @@ public record Header(
         List<String> notes = new ArrayList<>(recognised);
         if (line > 1) {
             notes.add("header on line " + line + ", " + Values.count(line - 1, "line") + " skipped above it");
+        }
+        if (underlined) {
+            notes.add("the dashes under the header and any count of rows are not data");
         }
         return new Shape(names, spare, all, Map.of(), settings, notes);
     }

@@ -35,6 +35,8 @@ public record Shape(
         CELLS,
         /** Its values are a database's, so an empty text is never a missing value, and spaces count. */
         STORED,
+        /** Its text stands for its own bytes in a binary column, as in MySQL's dumps. */
+        RAW_BYTES,
         /** A table that is being migrated. It is the right source even if it is empty, or has no good row. */
         WHOLE_TABLE
     }
@@ -45,8 +47,18 @@ public record Shape(
     /** The setting with the headers by which a reject names its row. */
     public static final String KEY = "key";
 
+    /** The settings in which a replay finds how its load read markers for missing values, and each field's currency sign. */
+    public static final String MARKERS = "markers";
+
+    public static final String CURRENCIES = "currencies";
+
     public boolean is(Trait trait) {
         return traits.contains(trait);
+    }
+
+    /** Whether a value can be without quotes, so that having them says that it is text. */
+    public boolean hasBareText() {
+        return !is(Trait.CELLS) && !is(Trait.SPARSE) && !is(Trait.STORED);
     }
 
     /** Where it is, a decimal comma would need quotes around every fraction, so few programs write one. */

@@ -16,5 +16,9 @@ public interface Splitter {
                 records.endRecord(row, 0);
             }
         }
+        finish(records);
     }
+
+    /** Does what is cheaper for many records at once, after all have been split. */
+    default void finish(Records records) {}
 }

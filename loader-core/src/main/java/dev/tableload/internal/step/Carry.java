@@ -58,11 +58,14 @@ public final class Carry implements Stage {
     }
 
     /** A bad value in another column says nothing against this one. Passing it over would give the rows below an older one. */
-private boolean isFaultyElsewhere(Batch batch, int row) {
-    return batch.isFaulty(row) && batch.problems(row).stream().allMatch(problem -> problem.column() != null && !problem.column().equals(slot.name()));
-}
+    private boolean isFaultyElsewhere(Batch batch, int row) {
+        return batch.isFaulty(row)
+                && batch.problems(row).stream()
+                        .allMatch(problem ->
+                                problem.column() != null && !problem.column().equals(slot.name()));
+    }
 
-/** In a replay the neighbours are other rejects, so only what was carried in the original load is right. */
+    /** In a replay the neighbours are other rejects, so only what was carried in the original load is right. */
     private void restore(Batch batch, int row) {
         String carried = batch.records.origins.get(row).carried();
         Object value = carried == null || !slot.in(batch).isMissing(row)

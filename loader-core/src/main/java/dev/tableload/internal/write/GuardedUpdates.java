@@ -1,7 +1,5 @@
 package dev.tableload.internal.write;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -29,11 +27,16 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at the stored rows before they are updated, for {@code --newer}, {@code --within} and rows that return from retirement. */
 final class GuardedUpdates implements KeyedRows {
     /** What the table says of the row that a given one is to update. */
-    private record Stored(Object key, boolean within, boolean retired, @Nullable Object date) {}
+    private record Stored(
+            Object key,
+            boolean within,
+            boolean retired,
+            @Nullable Object date) {}
 
     private final KeyedRows inner;
     private final Target target;
@@ -49,8 +52,13 @@ final class GuardedUpdates implements KeyedRows {
         List<Column> key = target.keyColumns();
         SyncScope scope = new SyncScope(feed, dialect.syntax());
         this.given = new GivenRows(session, dialect, target.table(), key);
-this.wanted = Stream.of(key.stream(), Stream.of(scope.within(), scope.retired()).map(GivenRows::test), Stream.ofNullable(feed.newer())).flatMap(columns -> columns).toList();
-this.byKey = new ByKey(session, dialect.syntax(), target.table(), key);
+        this.wanted = Stream.of(
+                        key.stream(),
+                        Stream.of(scope.within(), scope.retired()).map(GivenRows::test),
+                        Stream.ofNullable(feed.newer()))
+                .flatMap(columns -> columns)
+                .toList();
+        this.byKey = new ByKey(session, dialect.syntax(), target.table(), key);
     }
 
     @Override
@@ -116,7 +124,10 @@ this.byKey = new ByKey(session, dialect.syntax(), target.table(), key);
                     ? outside(batch, row)
                     : dates != null && date == null && before != null ? undated() : null;
             if (problem != null
-                    || (date != null && before != null && before.getClass() == date.getClass() && Values.order(date, before) < 0)) {
+                    || (date != null
+                            && before != null
+                            && before.getClass() == date.getClass()
+                            && Values.order(date, before) < 0)) {
                 written.unstored.add(new Written.Entry(batch, row, problem));
                 return false;
             }

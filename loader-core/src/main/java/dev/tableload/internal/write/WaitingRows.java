@@ -87,6 +87,7 @@ final class WaitingRows implements AutoCloseable {
             out.reject(BatchOrigin.of(batch).describe(row));
             for (Vector vector : source.target().vectors(batch)) {
                 out.number(vector.states[row])
+                        .number(vector.notes(row))
                         .text(vector.has(row) ? Values.text(requireNonNull(vector.stored(row))) : null);
             }
         });
@@ -139,6 +140,7 @@ final class WaitingRows implements AutoCloseable {
             }
             for (int i = 0; i < vectors.length; i++) {
                 byte state = (byte) in.number();
+                vectors[i].note(row, (int) in.number());
                 String text = in.text();
                 Flaw flaw = text == null ? null : converters.get(i).put(text, vectors[i], row);
                 if (text != null && flaw != null) {

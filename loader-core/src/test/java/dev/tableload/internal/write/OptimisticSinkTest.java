@@ -20,6 +20,7 @@ import dev.tableload.internal.source.Dataset;
 import dev.tableload.internal.source.file.FileDataset;
 import dev.tableload.internal.step.Errands;
 import dev.tableload.internal.step.Plugins;
+import dev.tableload.report.LoadListener;
 import dev.tableload.row.Code;
 import dev.tableload.spec.LoadSpec;
 import java.io.IOException;
@@ -148,7 +149,7 @@ class OptimisticSinkTest {
         LoadSpec spec = LoadSpec.from(file).batchRows(batchRows).build();
         try (Database database = Database.connect("jdbc:h2:mem:" + folder.getFileName(), Map.of());
                 Transaction transaction = new Transaction(database.dialect(), database.open());
-                Dataset dataset = new FileDataset(spec);
+                Dataset dataset = new FileDataset(spec, LoadListener.NONE);
                 Plugins plugins = new Plugins(null)) {
             Session session = transaction.session();
             session.execute("CREATE TABLE t (id int PRIMARY KEY, up int" + up + ")");

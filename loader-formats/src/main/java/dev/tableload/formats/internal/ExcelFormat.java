@@ -1,31 +1,32 @@
 package dev.tableload.formats.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.row.LoadException;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.spi.Format;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
-/** One sheet of an .xlsx workbook, streamed. Only the workbook's shared strings are held in memory. */
+/** One sheet of an Excel workbook, streamed. The file's first bytes say whether it is .xlsx or .xls, whatever its name is. */
 public final class ExcelFormat implements Format {
     /** A load opens a file several times. Each load has a format of its own, and fails if its file changes. */
-    private final Map<Path, WorkbookCheck> checked = new ConcurrentHashMap<>();
+    private volatile Map.@Nullable Entry<Path, XlsxWorkbook.Shared> latest;
+
+    private final Map<Path, Workbook.Sheet> onlySheets = new ConcurrentHashMap<>();
 
     @Override
     public String name() {
@@ -34,23 +35,36 @@ public final class ExcelFormat implements Format {
 
     @Override
     public List<String> extensions() {
-        return List.of("xlsx", "xlsm");
+        return List.of("xlsx", "xlsm", "xls");
+    }
+
+    private Workbook workbook(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            String signature = HexFormat.of().formatHex(in.readNBytes(4));
+            if (signature.equals("d0cf11e0")) {
+                return new XlsWorkbook(file);
+            }
+        }
+        Map.Entry<Path, XlsxWorkbook.Shared> known = latest;
+        XlsxWorkbook workbook =
+                new XlsxWorkbook(file, known != null && known.getKey().equals(file) ? known.getValue() : null);
+        latest = Map.entry(file, workbook.shared());
+        return workbook;
     }
 
     @Override
     public Cursor open(Path file, @Nullable String sheet) throws IOException {
-        WorkbookCheck check = checked.containsKey(file) ? checked.get(file) : WorkbookCheck.of(file);
-        checked.put(file, check);
-        ReadableWorkbook workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
+        Workbook workbook = workbook(file);
         try {
-            return new Rows(workbook, choose(workbook, sheet).openStream(), check);
+            if (sheet == null && !onlySheets.containsKey(file)) {
+                onlySheets.put(file, onlyFilled(workbook));
+            }
+            return new SheetCursor(
+                    workbook,
+                    workbook.rows(
+                            sheet == null ? requireNonNull(onlySheets.get(file)) : named(workbook.sheets(), sheet)));
         } catch (IOException | RuntimeException e) {
             workbook.close();
-            if (String.valueOf(e.getMessage()).endsWith("(for id: 'null')")) {
-                throw new LoadException(
-                        "the workbook is in the Strict Open XML format, which cannot be read; save it as an ordinary Excel workbook",
-                        e);
-            }
             throw e;
         }
     }
@@ -65,75 +79,81 @@ public final class ExcelFormat implements Format {
         return new ExcelOutput(out, sheet, headers, hidden);
     }
 
-    private static Sheet choose(ReadableWorkbook workbook, @Nullable String name) throws IOException {
-        List<Sheet> sheets = workbook.getSheets().toList();
-        if (name != null) {
-            return workbook.findSheet(name)
-                    .or(() -> sheets.stream()
-                            .filter(sheet -> sheet.getName().equalsIgnoreCase(name))
-                            .findFirst())
-                    .orElseThrow(() -> new LoadException(
-                            "there is no sheet \"" + name + "\"; --sheet takes one of " + names(sheets)));
-        }
-        List<Sheet> filled = new ArrayList<>();
-        for (Sheet sheet : sheets) {
-            try (Stream<Row> rows = sheet.openStream()) {
-                if (sheet.getVisibility() == SheetVisibility.VISIBLE
-                        && rows.anyMatch(row -> row.stream()
-                                .anyMatch(
-                                        cell -> cell != null && !cell.getText().isBlank()))) {
-                    filled.add(sheet);
-                }
+    private static Workbook.Sheet named(List<Workbook.Sheet> sheets, String name) {
+        return Stream.concat(
+                        sheets.stream().filter(sheet -> sheet.name().equals(name)),
+                        sheets.stream().filter(sheet -> sheet.name().equalsIgnoreCase(name)))
+                .findFirst()
+                .orElseThrow(() ->
+                        new LoadException("there is no sheet \"" + name + "\"; --sheet takes one of " + names(sheets)));
+    }
+
+    private static Workbook.Sheet onlyFilled(Workbook workbook) throws IOException {
+        List<Workbook.Sheet> filled = new ArrayList<>();
+        for (Workbook.Sheet sheet :
+                workbook.sheets().stream().filter(Workbook.Sheet::visible).toList()) {
+            Workbook.Rows rows = workbook.rows(sheet);
+            AnyValue seen = new AnyValue();
+            for (boolean more = true; more && !seen.found; ) {
+                more = rows.next(seen) > 0;
             }
+            filled.addAll(seen.found ? List.of(sheet) : List.of());
         }
         if (filled.size() > 1) {
             throw new LoadException(
                     "the workbook has several sheets with data; choose one of " + names(filled) + " with --sheet");
         }
-        return filled.isEmpty() ? sheets.get(0) : filled.get(0);
+        if (workbook.sheets().isEmpty()) {
+            throw new LoadException("the workbook has no sheet; save it again as .xlsx");
+        }
+        return (filled.isEmpty() ? workbook.sheets() : filled).get(0);
     }
 
-    private static String names(List<Sheet> sheets) {
-        return sheets.stream().map(sheet -> '"' + sheet.getName() + '"').collect(joining(", "));
+    private static String names(List<Workbook.Sheet> sheets) {
+        return sheets.stream().map(sheet -> '"' + sheet.name() + '"').collect(joining(", "));
     }
 
-    private static final class Rows implements Cursor {
-        private final ReadableWorkbook workbook;
-        private final Stream<Row> stream;
-        private final Iterator<Row> rows;
-        private final ExcelValues values;
-        private long line;
+    private static final class AnyValue implements Cells {
+        boolean found;
 
-        Rows(ReadableWorkbook workbook, Stream<Row> stream, WorkbookCheck check) {
-            this.workbook = workbook;
-            this.stream = stream;
-            this.rows = stream.iterator();
-            this.values = new ExcelValues(workbook.isDate1904(), check.uncomputed());
+        @Override
+        public void value(@Nullable Object value) {
+            found |= value != null && !value.toString().isBlank();
         }
 
+        @Override
+        public void text(ByteBuffer utf8) {
+            found |= utf8.hasRemaining();
+        }
+
+        @Override
+        public void number(long unscaled, int scale) {
+            found = true;
+        }
+
+        @Override
+        public void absent() {}
+
+        @Override
+        public void error(String text) {
+            found = true;
+        }
+    }
+
+    private record SheetCursor(Workbook workbook, Workbook.Rows rows) implements Cursor {
         @Override
         public List<FieldDef> fields() {
             return List.of();
         }
 
         @Override
-        public long next(Format.Cells cells) {
-            if (!rows.hasNext()) {
-                return 0;
-            }
-            Row row = rows.next();
-            for (int column = 0; column < row.getCellCount(); column++) {
-                values.give(row.getCell(column), cells);
-            }
-            line = Math.max(line + 1, row.getRowNum());
-            return line;
+        public long next(Format.Cells cells) throws IOException {
+            return rows.next(cells);
         }
 
         @Override
         public void close() throws IOException {
-            try (workbook) {
-                stream.close();
-            }
+            workbook.close();
         }
     }
 }

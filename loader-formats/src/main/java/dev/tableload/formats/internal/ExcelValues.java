@@ -1,24 +1,22 @@
 package dev.tableload.formats.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tableload.spi.Format;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.StringUtils;
+import tools.jackson.core.io.NumberOutput;
 
 /** What a cell holds, as its author saw it: only its format says whether a number is a date. */
 final class ExcelValues {
@@ -26,54 +24,43 @@ final class ExcelValues {
     private static final MathContext DIGITS = new MathContext(15);
 
     private static final BigDecimal DAY_MILLIS = BigDecimal.valueOf(86_400_000);
-    private static final Pattern ERROR = Pattern.compile("#(N/A|GETTING_DATA|[A-Z/0]+[!?])");
-    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
-
-    private enum Kind {
-        NUMBER,
-        ZERO_PADDED,
-        DATE,
-        DURATION
-    }
 
     private final boolean from1904;
-    private final boolean uncomputed;
-    private final Map<Integer, Kind> kinds = new HashMap<>();
+    private final List<CellFormat> styles;
 
-    /** {@code uncomputed} says that the workbook's writer left its formulas for Excel to compute. */
-    ExcelValues(boolean from1904, boolean uncomputed) {
-        this.uncomputed = uncomputed;
+    /** {@code styles} has each style's format id, and {@code formats} the workbook's own formats by their ids. */
+    ExcelValues(boolean from1904, List<Integer> styles, Map<Integer, String> formats) {
         this.from1904 = from1904;
+        Map<Integer, CellFormat> known = new HashMap<>();
+        this.styles = styles.stream()
+                .map(id -> known.computeIfAbsent(id, unused -> CellFormat.of(id, formats.getOrDefault(id, ""))))
+                .toList();
     }
 
-    void give(@Nullable Cell cell, Format.Cells out) {
-        Object value = cell == null ? null : cell.getValue();
-        if (cell == null) {
-            out.value(null);
-        } else if (cell.getType() == CellType.ERROR
-                || (cell.getType() == CellType.FORMULA
-                        && value instanceof String text
-                        && ERROR.matcher(text).matches())) {
-            out.error(requireNonNullElse(cell.getRawValue(), "#ERROR"));
-        } else if (cell.getType() == CellType.FORMULA && lacksResult(cell)) {
-            out.error("=" + cell.getFormula());
-        } else if (value instanceof BigDecimal number) {
-            giveNumber(cell, number, out);
-        } else if (value instanceof String text && text.contains("_x")) {
-            out.value(ESCAPE.matcher(text)
-                    .replaceAll(code ->
-                            Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(code.group(1))))));
-        } else {
-            out.value(value);
+    void give(double number, int style, Format.Cells out) {
+        give(
+                number == Math.rint(number) && Math.abs(number) < 1e15
+                        ? Long.toString((long) number)
+                        : NumberOutput.toString(number, true),
+                style,
+                out);
+    }
+
+    /** A date or a time that is stored as text, in the ISO's spelling. */
+    void giveIso(String text, Format.Cells out) {
+        String local = text.replaceFirst("Z$", "");
+        try {
+            if (local.matches("T?\\d\\d:.*")) {
+                out.value(LocalTime.parse(local.replace("T", "")));
+            } else {
+                LocalDateTime moment = LocalDateTime.parse(local.contains("T") ? local : local + "T00:00")
+                        .plusNanos(500_000)
+                        .truncatedTo(ChronoUnit.MILLIS);
+                out.value(moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : moment);
+            }
+        } catch (DateTimeParseException e) {
+            out.value(text);
         }
-    }
-
-    /** A program that writes formulas without computing them leaves no result, an empty one, or 0. */
-    private boolean lacksResult(Cell cell) {
-        String raw = cell.getRawValue();
-        return raw == null
-                || (raw.isEmpty() && (uncomputed || cell.getValue() == null))
-                || (uncomputed && raw.equals("0"));
     }
 
     /** A number of 14 or more whole digits keeps them all, since it may be an id that another program wrote. */
@@ -92,39 +79,30 @@ final class ExcelValues {
                 .orElse(number);
     }
 
-    private void giveNumber(Cell cell, BigDecimal number, Format.Cells out) {
-        Integer id = cell.getDataFormatId();
-        Kind kind = id == null
-                ? Kind.NUMBER
-                : kinds.computeIfAbsent(id, key -> kind(key, requireNonNullElse(cell.getDataFormatString(), "")));
-        if (kind == Kind.DATE || kind == Kind.DURATION) {
-            giveMoment(number, kind, out);
+    /** Takes a number as the file spells it. */
+    void give(String stored, int style, Format.Cells out) {
+        CellFormat format = style < styles.size() ? styles.get(style) : CellFormat.GENERAL;
+        if (stored.length() > 400
+                || (StringUtils.containsAny(stored, "eEnN") && !stored.matches(".*\\d[eE][-+]?\\d{1,3}"))) {
+            out.error(StringUtils.abbreviate(stored, 40));
+            return;
+        }
+        BigDecimal number = new BigDecimal(stored);
+        if (format.kind() != CellFormat.Kind.NUMBER && format.kind() != CellFormat.Kind.CODE) {
+            giveMoment(number, format.kind(), out);
             return;
         }
         BigDecimal shown = withoutNoise(number).stripTrailingZeros();
-        if (kind == Kind.ZERO_PADDED && shown.scale() <= 0 && shown.signum() >= 0 && shown.scale() > -20) {
-            String digits = shown.toPlainString();
-            out.value("0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);
-        } else {
-            out.value(shown);
-        }
+        out.value(
+                format.kind() == CellFormat.Kind.CODE
+                                && shown.scale() <= 0
+                                && shown.signum() >= 0
+                                && shown.scale() > -20
+                        ? format.fill(shown.toPlainString())
+                        : shown);
     }
 
-    private static Kind kind(int id, String format) {
-        String codes =
-                format.replaceAll("\"[^\"]*\"|\\\\.|[_*].|(?i)general", "").toLowerCase(Locale.ROOT);
-        if (id == 46 || codes.matches(".*\\[(h+|m+|s+)].*")) {
-            return Kind.DURATION;
-        }
-        boolean builtIn =
-                (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 || (id >= 50 && id <= 58);
-        return (builtIn && format.isEmpty())
-                        || codes.replaceAll("\\[[^]]*]", "").matches(".*[ymdhs].*")
-                ? Kind.DATE
-                : format.matches("00+") ? Kind.ZERO_PADDED : Kind.NUMBER;
-    }
-
-    private void giveMoment(BigDecimal serial, Kind kind, Format.Cells out) {
+    private void giveMoment(BigDecimal serial, CellFormat.Kind kind, Format.Cells out) {
         if (serial.abs().compareTo(BigDecimal.valueOf(3_000_000)) > 0 || serial.scale() > 400) {
             out.error(serial + " as a date");
             return;
@@ -133,9 +111,9 @@ final class ExcelValues {
                 serial.multiply(DAY_MILLIS).setScale(0, RoundingMode.HALF_UP).longValue();
         long day = Math.floorDiv(millis, 86_400_000);
         LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(millis, 86_400_000) * 1_000_000L);
-        if (day == 0) {
+        if (day == 0 && !(from1904 && kind == CellFormat.Kind.DATE)) {
             out.value(time);
-        } else if (kind == Kind.DURATION) {
+        } else if (kind == CellFormat.Kind.DURATION) {
             Duration span = Duration.ofMillis(Math.abs(millis));
             out.value(String.format(
                             Locale.ROOT,

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -18,9 +17,8 @@ import java.util.zip.ZipFile;
  * Reads all of a workbook's zip archive once, before any of it is parsed. The parser neither compares checksums nor
  * limits what it holds in memory.
  *
- * @param uncomputed whether the program that wrote it asks for every formula to be computed on opening
  */
-record WorkbookCheck(boolean uncomputed) {
+final class WorkbookCheck {
     /** Several times what a full sheet of a million rows needs. */
     private static final long MAX_UNPACKED = 4L << 30;
 
@@ -28,32 +26,23 @@ record WorkbookCheck(boolean uncomputed) {
     private static final int MAX_ROW = 16 << 20;
 
     private static final int CHUNK = 1 << 16;
-    private static final Pattern COMPUTE_ON_OPENING = Pattern.compile("fullCalcOnLoad=[\"'](1|true)");
 
-    static WorkbookCheck of(Path file) throws IOException {
-        try (ZipFile zip = open(file)) {
-            checkSizes(zip);
-            boolean uncomputed = false;
-            for (ZipEntry entry : Collections.list(zip.entries())) {
-                checkContent(zip, entry);
-                if (entry.getName().endsWith("workbook.xml")) {
-                    try (InputStream in = zip.getInputStream(entry)) {
-                        uncomputed |= COMPUTE_ON_OPENING
-                                .matcher(new String(in.readNBytes(MAX_ROW), ISO_8859_1))
-                                .find();
-                    }
-                }
-            }
-            return new WorkbookCheck(uncomputed);
+    private WorkbookCheck() {}
+
+    static void run(ZipFile zip) throws IOException {
+        checkSizes(zip);
+        for (ZipEntry entry : Collections.list(zip.entries())) {
+            checkContent(zip, entry);
         }
     }
 
-    private static ZipFile open(Path file) throws IOException {
+    static ZipFile open(Path file) throws IOException {
         try {
             return new ZipFile(file.toFile());
         } catch (ZipException e) {
             throw new LoadException(
-                    "this is not an .xlsx workbook, or it is cut short or has a password; save it again as .xlsx", e);
+                    "this is no Excel workbook, or it is cut short; save it again as .xlsx. Some programs give this name to text, for which give --format csv",
+                    e);
         }
     }
 

@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -47,6 +49,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -355,5 +358,62 @@ class FormatsTest {
 
         @Override
         public void release() {}
+    }
+
+    @Test
+    void isoDatesReadingAidsAndCodesAreWhatTheirAuthorSaw() throws IOException {
+        Path file = workbook(
+                true,
+                row(1, "v")
+                        + row(2, "<c t='d'><v>2024-01-02T00:00:00.000Z</v></c>")
+                        + row(3, number("0", 1))
+                        + row(
+                                4,
+                                "<c t='inlineStr'><is><r><t>東</t></r><r><t>京</t></r><rPh sb='0' eb='2'><t>トウキョウ</t></rPh></is></c>"));
+        assertThat(read(LoadSpec.from(file).schema(fields("v text"))))
+                .containsExactly("2024-01-02", "1904-01-01", "東京");
+        Map.of(
+                        "00000\\-0000",
+                        "00123-4567",
+                        "000\\-00\\-0000",
+                        "001-23-4567",
+                        "[<=9999999]###\\-####;\\(###\\)\\ ###\\-####",
+                        "123-4567",
+                        "000",
+                        "1234567")
+                .forEach((code, shown) -> assertThat(CellFormat.of(164, code))
+                        .matches(format -> format.kind() == CellFormat.Kind.CODE)
+                        .extracting(format -> format.fill("1234567"))
+                        .isEqualTo(shown));
+        assertThat(Stream.of("# ##0", "#,##0;-#,##0", "0.00", "0", "# ?/?")
+                        .map(code -> CellFormat.of(164, code).kind()))
+                .containsOnly(CellFormat.Kind.NUMBER);
+    }
+
+    @Test
+    void anOldWorkbookReadsLikeANewOne() throws IOException {
+        Path file = folder.resolve("old.xls");
+        try (HSSFWorkbook book = new HSSFWorkbook();
+                OutputStream out = Files.newOutputStream(file)) {
+            book.createSheet("empty");
+            var sheet = book.createSheet("data");
+            List.of("n", "d", "v")
+                    .forEach(name -> (sheet.getRow(1) == null ? sheet.createRow(1) : sheet.getRow(1))
+                            .createCell("ndv".indexOf(name))
+                            .setCellValue(name));
+            var first = sheet.createRow(2);
+            first.createCell(0).setCellValue(0.1 + 0.2);
+            first.createCell(1).setCellValue(LocalDate.of(2024, 1, 31));
+            first.getCell(1).setCellStyle(book.createCellStyle());
+            first.getCell(1).getCellStyle().setDataFormat((short) 14);
+            first.createCell(2).setCellFormula("\"a\"&\"b\"");
+            sheet.createRow(4).createCell(2).setCellFormula("1/0");
+            sheet.createRow(5).createCell(2).setCellValue(true);
+            book.getCreationHelper().createFormulaEvaluator().evaluateAll();
+            book.write(out);
+        }
+        assertThat(read(LoadSpec.from(file).schema(fields("n decimal", "d date", "v text"))))
+                .containsExactly(
+                        "0.3|2024-01-31|ab", "5!v: \"#DIV/0!\" is an error in the source, not a value", "~|~|true");
     }
 }

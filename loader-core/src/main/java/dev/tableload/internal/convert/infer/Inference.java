@@ -3,8 +3,11 @@ package dev.tableload.internal.convert.infer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.SpellingVote;
+import dev.tableload.internal.convert.local.Markers;
+import dev.tableload.internal.convert.local.Respelling;
 import dev.tableload.internal.convert.pattern.EpochConverter;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
@@ -22,14 +25,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
  * A schema for sources that have none, from all of their values.
  *
- * @param doubts fields that are text only because of a few values, which may be markers or a totals row
+ * @param doubts about fields that are text only because of a few values
+ * @param totals about those whose one odd value is in the last row, which may be a total
+ * @param markers the texts that the types take for missing values
  */
-public record Inference(EntityDef entity, List<String> doubts) {
+public record Inference(EntityDef entity, List<String> doubts, List<String> totals, Set<String> markers) {
     public static final String REMEDY = "give --null for a value that means missing, or --skip-footer for a totals row";
 
     /** {@code decimalDigits} is the most that the database's usual decimal keeps. */
@@ -38,6 +44,7 @@ public record Inference(EntityDef entity, List<String> doubts) {
         Map<String, TypeGuess> guesses = new LinkedHashMap<>();
         Map<String, DataType> declared = new HashMap<>();
         long lastLine = 0;
+        Respelling respelling = new Respelling(conversion.locale());
         for (RecordSource source : sources) {
             List<String> earlier = List.copyOf(guesses.keySet());
             List<TypeGuess> own = new ArrayList<>();
@@ -55,7 +62,8 @@ public record Inference(EntityDef entity, List<String> doubts) {
                         key -> new TypeGuess(
                                 key,
                                 conversion.yearFrom() != null,
-                                conversion.decimal() != null || source.shape().is(Shape.Trait.SEMICOLONS))));
+                                conversion.decimal() != null || source.shape().is(Shape.Trait.SEMICOLONS),
+                                respelling)));
             }
             declared.putAll(source.shape().types());
             if (source.shape().types().size() < own.size()) {
@@ -70,6 +78,8 @@ public record Inference(EntityDef entity, List<String> doubts) {
                 : guesses.values().stream().mapToLong(TypeGuess::commaVotes).sum() > 0;
         EntityDef.Builder entity = EntityDef.named(name);
         List<String> doubts = new ArrayList<>();
+        List<String> totals = new ArrayList<>();
+        Set<String> markers = new TreeSet<>();
         Set<String> taken = new HashSet<>();
         int position = 0;
         for (TypeGuess guess : guesses.values()) {
@@ -107,22 +117,33 @@ public record Inference(EntityDef entity, List<String> doubts) {
             entity.field(field);
             String doubt = pattern == null ? guess.doubt(lastLine) : null;
             if (doubt != null) {
-                doubts.add(doubt);
+                (guess.endsOddly(lastLine) ? totals : doubts).add(doubt);
             }
+            markers.addAll(guess.markers());
         }
-        List<String> names = entity.build().fields().stream().map(FieldDef::name).toList();
-entity.key(spec.writing().key().stream().mapToInt(part -> Names.find(part, names)).filter(place -> place >= 0).mapToObj(names::get).toList());
-return new Inference(entity.build(), doubts);
+        List<String> names =
+                entity.build().fields().stream().map(FieldDef::name).toList();
+        entity.key(spec.writing().key().stream()
+                .mapToInt(part -> Names.find(part, names))
+                .filter(place -> place >= 0)
+                .mapToObj(names::get)
+                .toList());
+        return new Inference(entity.build(), doubts, totals, markers);
     }
 
     private static long scan(RecordSource source, List<TypeGuess> guesses, List<String> nulls) {
         long[] lastLine = {0};
+        boolean bare = source.shape().hasBareText();
         source.scan(records -> {
             for (int field = 0; field < guesses.size(); field++) {
                 for (int row = 0; row < records.count; row++) {
                     long cell = records.cells[field][row];
                     // A record of another width will be rejected, and its values may be in the wrong places.
                     if (records.widths[row] == guesses.size()
+                            && !(bare
+                                    && Cell.to(cell) - Cell.from(cell) == 2
+                                    && !Cell.is(cell, Cell.QUOTED)
+                                    && records.text(cell).equals(Markers.ESCAPED))
                             && (nulls.isEmpty() || !nulls.contains(records.text(cell)))) {
                         guesses.get(field).add(records.bytes.array, cell, records.lines[row]);
                     }
@@ -138,8 +159,11 @@ return new Inference(entity.build(), doubts);
         if (EpochConverter.isPattern(pattern)) {
             return DataType.of(FieldType.INSTANT);
         }
+        if (pattern.matches("[^#0;]+;[^#0;]+")) {
+            return DataType.of(FieldType.BOOLEAN);
+        }
         String letters = pattern.replaceAll("'[^']*'", "");
-        boolean date = letters.matches(".*[yuMd].*");
+        boolean date = letters.matches(".*[yuYMd].*");
         return DataType.of(
                 letters.matches(".*[#0].*")
                         ? FieldType.BIG_DECIMAL

@@ -1,5 +1,6 @@
 package dev.tableload.internal.convert.infer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tableload.internal.batch.Cell;
@@ -10,13 +11,18 @@ import dev.tableload.internal.convert.Moment;
 import dev.tableload.internal.convert.Numbers;
 import dev.tableload.internal.convert.Spelling;
 import dev.tableload.internal.convert.SpellingVote;
+import dev.tableload.internal.convert.local.Amount;
+import dev.tableload.internal.convert.local.Markers;
+import dev.tableload.internal.convert.local.Respelling;
 import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldType;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +67,13 @@ final class TypeGuess {
     private long lastStrayLine;
     private SpellingVote.@Nullable Sample firstUnclearComma;
     private long line;
+    private final Respelling respelling;
+    private final Set<String> currencies = new HashSet<>();
+    private final Map<String, Long> markers = new LinkedHashMap<>();
+    private long bracketed;
 
-    TypeGuess(String header, boolean shortYears, boolean expectsCommas) {
+    TypeGuess(String header, boolean shortYears, boolean expectsCommas, Respelling respelling) {
+        this.respelling = respelling;
         this.expectsCommas = expectsCommas;
         this.header = header;
         this.shortYears = shortYears;
@@ -82,6 +93,14 @@ final class TypeGuess {
         }
         this.line = line;
         Form form = form(text, from, to, cell);
+        if (form == Form.TEXT) {
+            String written = Respelling.withPlainSpaces(Converter.string(text, from, to));
+            if (written.isEmpty() || Markers.USUAL.contains(written)) {
+                markers.putIfAbsent(written, line);
+                return;
+            }
+            form = Cell.is(cell, Cell.TYPED | Cell.ERROR) ? form : respelled(written, cell);
+        }
         counts[form.ordinal()]++;
         if (form == Form.TEXT) {
             lastStrayLine = line;
@@ -119,6 +138,19 @@ final class TypeGuess {
             return moment.hasDate ? Form.DATE : Form.TIME;
         }
         return !string && text[from] <= '9' && addNumber(text, from, to, cell) ? Form.NUMBER : Form.TEXT;
+    }
+
+    /** What a value is once it has been given the second chance that a load would give it. */
+    private Form respelled(String written, long cell) {
+        Amount amount = Amount.of(written);
+        byte[] text =
+                (amount != null ? amount.number() : respelling.date(written).text()).getBytes(UTF_8);
+        Form form = text.length == 0 ? Form.TEXT : form(text, 0, text.length, cell);
+        if (amount != null && form == Form.NUMBER) {
+            bracketed += amount.sign().isEmpty() ? 1 : 0;
+            currencies.addAll(amount.sign().isEmpty() || currencies.size() > 1 ? Set.of() : Set.of(amount.sign()));
+        }
+        return form == Form.NUMBER || (amount == null && (form == Form.DATE || form == Form.TIME)) ? form : Form.TEXT;
     }
 
     private boolean isPlausible() {
@@ -196,9 +228,38 @@ final class TypeGuess {
         List<Form> forms = Arrays.stream(Form.values())
                 .filter(form -> form != Form.TEXT && counts[form.ordinal()] > 0)
                 .toList();
-        return forms.size() != 1 || manyStrays || (forms.get(0) == Form.NUMBER && (code || hasFewCommas()))
+        return forms.size() != 1
+                        || manyStrays
+                        || (forms.get(0) == Form.NUMBER
+                                && (code
+                                        || hasFewCommas()
+                                        || currencies.size() > 1
+                                        || bracketed == counts[Form.NUMBER.ordinal()]))
+                        || !takesMarkers(forms.get(0))
                 ? Form.TEXT
                 : forms.get(0);
+    }
+
+    private boolean takesMarkers(Form form) {
+        return form == Form.NUMBER
+                || form == Form.DATE
+                || form == Form.TIME
+                || markers.keySet().stream().allMatch("NULL"::equals);
+    }
+
+    /** The markers that are missing values because of the field's type. */
+    List<String> markers() {
+        return type(false).kind().isText()
+                ? List.of()
+                : markers.keySet().stream().filter(marker -> !marker.isEmpty()).toList();
+    }
+
+    /** Whether all that keeps the field from having a type is its value in the last of four or more rows, which may be a total. */
+    boolean endsOddly(long lastLine) {
+        return counts[Form.TEXT.ordinal()] == 1
+                && lastStrayLine == lastLine
+                && total() > 3
+                && strays.keySet().stream().noneMatch(FieldReader::looksMissing);
     }
 
     /** Where commas are not expected as decimal marks, a few such as 2,4 among whole numbers are more likely lists. */
@@ -224,14 +285,14 @@ final class TypeGuess {
     @Nullable
     String doubt(long lastLine) {
         long text = counts[Form.TEXT.ordinal()];
-        boolean footer = text == 1 && lastStrayLine == lastLine && total() > 3;
+        boolean footer = endsOddly(lastLine);
         if (text == 0
                 || form() == Form.TEXT
                 || form() == Form.JSON
                 || !(footer || text * 10 <= total() || strays.keySet().stream().allMatch(FieldReader::looksMissing))) {
             return null;
         }
-        return header + " would be " + typeOfForm(false) + ", but for "
+        return header + " is text; it would be " + typeOfForm(false) + ", but for "
                 + strays.entrySet().stream()
                         .map(stray -> "\"" + stray.getKey() + "\" on line " + stray.getValue())
                         .collect(joining(", "));

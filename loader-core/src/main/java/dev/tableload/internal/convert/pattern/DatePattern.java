@@ -1,6 +1,7 @@
 package dev.tableload.internal.convert.pattern;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.convert.Spelling;
 import java.time.DateTimeException;
@@ -23,7 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A user's pattern for dates and times: a strict {@link DateTimeFormatter} with English names. */
+/** A user's pattern for dates and times: a strict {@link DateTimeFormatter} with names in English or the given language. */
 public final class DatePattern {
 
     private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
@@ -33,9 +34,14 @@ public final class DatePattern {
     private final boolean hasZoneName;
 
     /** {@code zone} settles what an abbreviation such as IST stands for. */
-    public DatePattern(String pattern, @Nullable Integer yearFrom, ZoneId zone) {
+    public DatePattern(String pattern, @Nullable Integer yearFrom, ZoneId zone, @Nullable Locale locale) {
         String letters = pattern.replaceAll("'[^']*'", "");
-        if (letters.matches(".*Y.*|.*M.*D.*|.*D.*M.*")) {
+        boolean weeks = letters.contains("w");
+        if (weeks ? !letters.contains("Y") : letters.contains("Y")) {
+            throw new IllegalArgumentException(
+                    weeks ? "write a week's year as YYYY" : "write the year as yyyy and the day as dd");
+        }
+        if (letters.matches(".*M.*D.*|.*D.*M.*")) {
             throw new IllegalArgumentException("write the year as yyyy and the day as dd");
         }
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
@@ -50,9 +56,14 @@ public final class DatePattern {
                 done = year.end();
             }
         }
-        this.formatter = builder.appendPattern(pattern.substring(done))
-                .parseDefaulting(ChronoField.ERA, 1)
-                .toFormatter(Locale.ENGLISH)
+        builder.appendPattern(pattern.substring(done));
+        if (weeks && !letters.matches(".*[eEc].*")) {
+            builder.parseDefaulting(ChronoField.DAY_OF_WEEK, 1);
+        }
+        // Weeks are counted as the ISO does it, which is also the British way.
+        Locale language = requireNonNullElse(locale, Locale.ENGLISH);
+        this.formatter = builder.parseDefaulting(ChronoField.ERA, 1)
+                .toFormatter(weeks ? new Locale(language.getLanguage(), "GB") : language)
                 .withResolverStyle(ResolverStyle.STRICT);
         this.zone = zone;
         this.hasZoneName = letters.contains("z");

@@ -13,6 +13,7 @@ import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -42,6 +43,9 @@ public final class Patterns {
                         text -> Stream.ofNullable(affixes.unwrap(text)).toList());
                 return affixes;
             }
+            if (kind == FieldType.BOOLEAN) {
+                return new Words(pattern, plain);
+            }
             if (kind.hasDate() || kind.hasTime()) {
                 return EpochConverter.isPattern(pattern)
                         ? new EpochConverter(pattern, plain)
@@ -50,17 +54,48 @@ public final class Patterns {
         } catch (IllegalArgumentException e) {
             throw new LoadException(column + ": the pattern \"" + pattern + "\" is wrong: " + e.getMessage(), e);
         }
-        throw new LoadException(column + " is " + type
-                + ", and --pattern is for numbers, dates and times; to test text, give --check \"matches(...)\"");
+        throw new LoadException(
+                column + " is " + type
+                        + ", and --pattern is for numbers, dates, times and booleans; to test text, give --check \"matches(...)\"");
     }
 
-    private static final class Dated extends Converter {
+    private abstract static class Stated extends Converter {
+        @Override
+        protected final boolean hasPattern() {
+            return true;
+        }
+    }
+
+    /** A boolean's two words, in any letter case. */
+    private static final class Words extends Stated {
+        private final List<String> words;
+        private final Converter plain;
+
+        Words(String pattern, Converter plain) {
+            this.words =
+                    Arrays.stream(pattern.split(";", -1)).map(String::strip).toList();
+            this.plain = plain;
+            if (words.size() != 2 || words.contains("") || words.get(0).equalsIgnoreCase(words.get(1))) {
+                throw new IllegalArgumentException("give the word for true, a semicolon and the word for false");
+            }
+        }
+
+        @Override
+        public @Nullable Flaw parse(byte[] text, int from, int to, Vector out, int row) {
+            String word = string(text, from, to);
+            return words.stream().anyMatch(word::equalsIgnoreCase)
+                    ? plain.put(word.equalsIgnoreCase(words.get(0)), out, row)
+                    : Flaw.invalid("is neither " + words.get(0) + " nor " + words.get(1));
+        }
+    }
+
+    private static final class Dated extends Stated {
         private final DatePattern pattern;
         private final Converter plain;
         private final Flaw mismatch;
 
         Dated(String pattern, Converter plain, Spelling spelling) {
-            this.pattern = new DatePattern(pattern, spelling.yearFrom(), spelling.zone());
+            this.pattern = new DatePattern(pattern, spelling.yearFrom(), spelling.zone(), spelling.locale());
             this.plain = plain;
             this.mismatch = Flaw.invalid("does not fit the pattern " + pattern);
         }
@@ -80,7 +115,7 @@ public final class Patterns {
     }
 
     /** Only the signs around a number come from the pattern, because {@link DecimalFormat} would read 12,5 as 125. */
-    private static final class Affixes extends Converter {
+    private static final class Affixes extends Stated {
         private final List<String> signs;
         private final int shift;
         private final Spelling spelling;

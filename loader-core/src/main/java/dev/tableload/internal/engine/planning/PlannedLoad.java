@@ -98,11 +98,12 @@ public record PlannedLoad(
     }
 
     /** Whether all its sources were written by {@code --rejects-file}. */
-public boolean readsRejectsFile() {
-    return sources.stream().allMatch(source -> source.source.shape().headers().contains(Shape.PROBLEM));
-}
+    public boolean readsRejectsFile() {
+        return sources.stream()
+                .allMatch(source -> source.source.shape().headers().contains(Shape.PROBLEM));
+    }
 
-/** The lookups of all its sources. */
+    /** The lookups of all its sources. */
     public List<Step.Lookup> lookups() {
         return sources.stream()
                 .flatMap(source -> source.plan.spec().steps(Step.Lookup.class).stream())
@@ -142,7 +143,8 @@ public boolean readsRejectsFile() {
                 spec,
                 table.name(),
                 sources.stream()
-                        .map(source -> StoredSpec.describe(source.source, source.spelling, source.headers()))
+                        .map(source ->
+                                StoredSpec.describe(source.source, source.spelling, source.habits(), source.headers()))
                         .toList());
     }
 

@@ -21,6 +21,7 @@ import dev.tableload.spec.LoadSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,18 +63,13 @@ record ResolvedTarget(
             throw tables.missing(name, dataset.missingTableRemedy());
         }
         TableName created = tables.nameToCreate(name);
-        ResolvedTarget target = virtual(
+        return virtual(
                 created,
                 tables.dialect().label(created),
                 spec,
                 open,
                 plugins,
                 tables.dialect().ddl());
-        if (!target.warnings.isEmpty()) {
-            throw new LoadException(String.join("\n", target.warnings)
-                    + "; to make such a column text, write a schema with \"tableload schema from-file\"");
-        }
-        return target;
     }
 
     /** For a table that exists only as a schema: the spec's, else one inferred from the sources. */
@@ -97,11 +93,17 @@ record ResolvedTarget(
                         .toList(),
                 spec,
                 creator == null ? Integer.MAX_VALUE : creator.decimalDigits());
+        if (creator != null && !inferred.totals().isEmpty()) {
+            throw new LoadException(
+                    sources.get(0).name() + ": "
+                            + String.join("; ", inferred.totals()).replace(" is text; it", "")
+                            + ". Give --skip-footer 1 if that row is a total, or --null if the value means missing; to make the column text, write a schema with \"tableload schema from-file\"");
+        }
         return new ResolvedTarget(
                 VirtualTables.of(name, label, inferred.entity(), true),
                 sources,
                 inferred.entity(),
-                inferred.doubts().stream()
+                Stream.concat(inferred.doubts().stream(), inferred.totals().stream())
                         .map(doubt -> sources.get(0).name() + ": " + doubt + "; " + Inference.REMEDY)
                         .toList());
     }

@@ -159,6 +159,7 @@ public final class RejectsFile implements AutoCloseable {
     public String note(PlannedLoad plan, long rejected) {
         Spelling spelling = plan.sources().get(0).spelling;
         String options = (Objects.equals(spelling.provenMark(), ',') ? " --decimal ," : "")
+                + (plan.sources().get(0).habits().markers().provedNull() ? " --null NULL" : "")
                 + (spelling.provenOrder() == null
                         ? ""
                         : " --date-order " + spelling.provenOrder().name().toLowerCase(Locale.ROOT));

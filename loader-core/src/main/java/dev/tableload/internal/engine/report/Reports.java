@@ -110,6 +110,13 @@ public final class Reports {
         if (plan.spelling.assumedFor() != null) {
             found.add("decimal point assumed, as in " + plan.spelling.assumedFor() + " (else give --decimal ,)");
         }
+        if (plan.habits().markers().provedNull()) {
+            found.add("NULL means missing");
+        }
+        plan.habits()
+                .currencies()
+                .found()
+                .forEach((header, sign) -> found.add(header + " is in " + sign + ", and that sign is dropped"));
         if (plan.spelling.provenOrder() != null) {
             found.add(plan.spelling.provenOrder() == DateOrder.DMY ? "day first" : "month first");
         }

@@ -113,6 +113,7 @@ public record Loads(LedgerSession ledger) {
                         .put("trimmed", c.trimmed())
                         .put("rounded", c.rounded())
                         .put("cleaned", c.cleaned())
+                        .put("markers", c.markers())
                         .map())
                 .toList());
         return ledger.update(SAVE)
@@ -266,7 +267,8 @@ public record Loads(LedgerSession ledger) {
                         c.get("filled").as(Long::valueOf),
                         c.get("trimmed").as(Long::valueOf),
                         c.get("rounded").as(Long::valueOf),
-                        c.find("cleaned").map(count -> count.as(Long::valueOf)).orElse(0L)))
+                        c.find("cleaned").map(count -> count.as(Long::valueOf)).orElse(0L),
+                        c.find("markers").map(count -> count.as(Long::valueOf)).orElse(0L)))
                 .toList();
     }
 }

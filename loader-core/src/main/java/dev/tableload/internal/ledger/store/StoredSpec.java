@@ -5,7 +5,9 @@ import dev.tableload.internal.config.Documents;
 import dev.tableload.internal.config.Node;
 import dev.tableload.internal.config.SpecFormat;
 import dev.tableload.internal.convert.Spelling;
+import dev.tableload.internal.convert.local.Habits;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.replay.ReplaySource;
 import dev.tableload.internal.table.TableName;
 import dev.tableload.internal.text.Digest;
@@ -114,9 +116,12 @@ public final class StoredSpec {
         return Json.write(settings).replace("\\u0000", String.valueOf(StoredReject.NUL_SIGN));
     }
 
-    public static Map<String, Object> describe(RecordSource source, Spelling spelling, Map<String, String> headers) {
+    public static Map<String, Object> describe(
+            RecordSource source, Spelling spelling, Habits habits, Map<String, String> headers) {
         return ReplaySource.describe(source.name(), source.shape())
                 .put("columns", headers)
+                .put(Shape.MARKERS, habits.markers().findings())
+                .put(Shape.CURRENCIES, habits.currencies().found())
                 .put("decimal", spelling.usedMark())
                 .put("dateOrder", spelling.provenOrder())
                 .map();

@@ -1,5 +1,7 @@
 package dev.tableload.internal.source.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tableload.internal.batch.Bytes;
 import dev.tableload.internal.batch.Words;
 import dev.tableload.internal.source.text.TextReader;
@@ -16,22 +18,51 @@ public final class CsvDialect {
     /** Stands for no mark; it equals no byte. */
     private static final int NONE = 256;
 
+    final String separator;
+    /** Its first byte, which for most separators is all of it. */
     final byte delimiter;
+
+    private final byte[] mark;
     final int quote;
     final int escape;
     final long quotes;
     final long escapes;
 
-    public CsvDialect(char delimiter, @Nullable Character quote, @Nullable Character escape) {
-        this.delimiter = (byte) delimiter;
+    public CsvDialect(String separator, @Nullable Character quote, @Nullable Character escape) {
+        this.separator = separator;
+        this.mark = separator.getBytes(UTF_8);
+        this.delimiter = mark[0];
         this.quote = quote == null ? NONE : quote;
         this.escape = escape == null || escape.equals(quote) ? NONE : escape;
         this.quotes = Words.spread(this.quote);
         this.escapes = this.escape == NONE ? quotes : Words.spread(this.escape);
     }
 
+    /** The separator's length in bytes. */
+    int length() {
+        return mark.length;
+    }
+
+    boolean isSeparator(byte[] bytes, int at, int limit) {
+        return bytes[at] == delimiter
+                && (mark.length == 1
+                        || (at + mark.length <= limit
+                                && Arrays.equals(bytes, at, at + mark.length, mark, 0, mark.length)));
+    }
+
+    /** The place of the next separator, or {@code limit}. */
+    int nextSeparator(byte[] bytes, int from, int limit) {
+        long first = Words.spread(delimiter);
+        int at = Words.find(bytes, from, limit, first);
+        while (at < limit && !isSeparator(bytes, at, limit)) {
+            at = Words.find(bytes, at + 1, limit, first);
+        }
+        return at;
+    }
+
+    /** Whether it is a space or a tab, and not the whole separator. */
     boolean isPadding(byte b) {
-        return (b == ' ' || b == '\t') && b != delimiter;
+        return (b == ' ' || b == '\t') && (b != delimiter || mark.length > 1);
     }
 
     /** Whether the byte here only protects the next one, inside quotes. */
@@ -55,13 +86,16 @@ public final class CsvDialect {
                 at++;
             } else {
                 int next = at + 1;
-                while (next < limit && isPadding(bytes[next])) {
+                while (next < limit && isPadding(bytes[next]) && !isSeparator(bytes, next, limit)) {
                     next++;
                 }
-                if (next == limit) {
-                    return complete ? at : TextReader.MORE;
+                if (!complete && next + mark.length > limit) {
+                    return TextReader.MORE;
                 }
-                return bytes[next] == delimiter || bytes[next] == '\n' || bytes[next] == '\r' ? at : BROKEN;
+                if (next == limit) {
+                    return at;
+                }
+                return isSeparator(bytes, next, limit) || bytes[next] == '\n' || bytes[next] == '\r' ? at : BROKEN;
             }
         }
         return complete ? UNCLOSED : TextReader.MORE;
@@ -70,10 +104,14 @@ public final class CsvDialect {
     /** A quote anywhere else in a value is an ordinary character. */
     boolean opensValue(byte[] bytes, int recordStart, int at) {
         int before = at;
-        while (before > recordStart && isPadding(bytes[before - 1])) {
+        while (before > recordStart && isPadding(bytes[before - 1]) && !followsSeparator(bytes, recordStart, before)) {
             before--;
         }
-        return before == recordStart || bytes[before - 1] == delimiter;
+        return before == recordStart || followsSeparator(bytes, recordStart, before);
+    }
+
+    private boolean followsSeparator(byte[] bytes, int recordStart, int at) {
+        return at - mark.length >= recordStart && isSeparator(bytes, at - mark.length, at);
     }
 
     /** Where the delimiters between a sound record's fields are. */
@@ -83,8 +121,9 @@ public final class CsvDialect {
         for (int at = 0; at < record.length; at++) {
             if (bytes[at] == quote && opensValue(bytes, 0, at)) {
                 at = Math.max(at, closingQuote(bytes, at + 1, record.length, true));
-            } else if (bytes[at] == delimiter) {
+            } else if (isSeparator(bytes, at, record.length)) {
                 borders.add(at);
+                at += mark.length - 1;
             }
         }
         return borders;
@@ -104,12 +143,12 @@ public final class CsvDialect {
     }
 
     String describe() {
-        return switch (delimiter) {
-            case ',' -> "commas";
-            case ';' -> "semicolons";
-            case '\t' -> "tabs";
-            case '|' -> "bars";
-            default -> "\"" + (char) delimiter + "\"";
+        return switch (separator) {
+            case "," -> "commas";
+            case ";" -> "semicolons";
+            case "\t" -> "tabs";
+            case "|" -> "bars";
+            default -> "\"" + separator + "\"";
         };
     }
 }

@@ -83,7 +83,7 @@ public final class CsvReader extends TextReader {
             if (innerLines > 0 && recordWidth > 1) {
                 refuseSwallowedRecords(start, at, innerLines);
             }
-            if (fault != null || !isBlank(start, at)) {
+            if (fault != null || !(isBlank(start, at) || isRowCount(start, at))) {
                 found(out, start, at, fault);
             }
             line += 1 + innerLines;
@@ -107,7 +107,7 @@ public final class CsvReader extends TextReader {
     private long fields(int from, int to) {
         return 1
                 + IntStream.range(from, to)
-                        .filter(at -> buffer[at] == dialect.delimiter)
+                        .filter(at -> dialect.isSeparator(buffer, at, to))
                         .count();
     }
 
@@ -117,9 +117,11 @@ public final class CsvReader extends TextReader {
                     && buffer[i] == dialect.quote
                     && i + 1 < end
                     && buffer[i + 1] == dialect.quote
-                    && (i + 2 == end || buffer[i + 2] == dialect.delimiter)) {
+                    && (i + 2 == end || dialect.isSeparator(buffer, i + 2, end))) {
                 i++;
-            } else if (buffer[i] != dialect.delimiter && !dialect.isPadding(buffer[i])) {
+            } else if (dialect.isSeparator(buffer, i, end)) {
+                i += dialect.length() - 1;
+            } else if (!dialect.isPadding(buffer[i])) {
                 return false;
             }
         }
@@ -152,7 +154,8 @@ public final class CsvReader extends TextReader {
                 while (edge > 0
                         && (window[edge - 1] == dialect.quote
                                 || window[edge - 1] == dialect.escape
-                                || dialect.isPadding(window[edge - 1]))) {
+                                || dialect.isPadding(window[edge - 1])
+                                || edge > filled - dialect.length() + 1)) {
                     edge--;
                 }
                 if (edge == 0) {

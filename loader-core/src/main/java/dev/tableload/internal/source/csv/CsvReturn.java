@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Rejects as a delimited file. */
 public record CsvReturn(
         List<String> headers,
-        char delimiter,
+        String delimiter,
         @Nullable Character quote,
         @Nullable Character escape,
         @Nullable String comment,
@@ -26,14 +26,14 @@ public record CsvReturn(
         implements ReturnFormat {
     @Override
     public String extension() {
-        return delimiter == '\t' ? "tsv" : "csv";
+        return delimiter.equals("\t") ? "tsv" : "csv";
     }
 
     @Override
     public void write(Iterable<StoredReject> rejects, boolean decimalComma, OutputStream out) throws IOException {
         TextOutput text = TextOutput.start(out, encoding, marked);
         List<String> written = ReturnFormat.headers(headers);
-        text.line(written.stream().map(this::field).collect(joining(String.valueOf(delimiter))));
+        text.line(written.stream().map(this::field).collect(joining(delimiter)));
         CsvDialect dialect = new CsvDialect(delimiter, quote, escape);
         for (StoredReject reject : rejects) {
             String reason = delimiter + field(ReturnFormat.problem(reject));
@@ -58,10 +58,10 @@ public record CsvReturn(
 
     private String field(String text) {
         if (quote == null) {
-            return text.replace(delimiter, delimiter == ' ' ? '_' : ' ');
+            return text.replace(delimiter, delimiter.isBlank() && !delimiter.equals("\t") ? "_" : " ");
         }
         String mark = String.valueOf(quote);
-        boolean plain = text.chars().noneMatch(c -> c == delimiter || c == quote || c < ' ')
+        boolean plain = text.chars().noneMatch(c -> delimiter.indexOf(c) >= 0 || c == quote || c < ' ')
                 && (comment == null || !text.startsWith(comment));
         String escaped = escape == null || escape.equals(quote)
                 ? text

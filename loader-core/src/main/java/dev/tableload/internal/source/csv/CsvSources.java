@@ -9,6 +9,7 @@ import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.Header;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
+import dev.tableload.internal.source.Splitter;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.text.EncodingCheck;
 import dev.tableload.internal.source.text.TextReader;
@@ -21,15 +22,19 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Recognises a delimited file's separator and header. */
 public final class CsvSources {
-    private static final String USUAL_DELIMITERS = ",;\t|";
-    private static final Pattern ALIGNED = Pattern.compile("\\S {2,}+\\S");
+    /** How files of other formats begin, and what to do about each. */
+    private static final Map<String, String> OTHER_FORMATS = Map.of(
+            "(?s)\\[?\\s*\\{\\s*\"[^\"]*\"\\s*:.*|\\[\\s*\\[.*", "JSON; give --format json",
+            "(?s)<\\?xml.*", "XML; give --format xml",
+            "(?is)<(!doctype html|html).*", "a web page; check its address, and whether it needs a login");
+
     private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([ -~\t])\"?[ ,;\t]*");
 
     private record Guess(CsvDialect dialect, Header header, int width, long agreeing) {}
@@ -38,7 +43,7 @@ public final class CsvSources {
 
     public static RecordSource open(Input input, Reading reading, ExpectedHeaders expected, boolean tabs) {
         long firstLine = requireNonNullElse(reading.skip(), 0) + 1L;
-        String delimiters = tabs ? "\t,;|" : USUAL_DELIMITERS;
+        List<String> delimiters = tabs ? List.of("\t", ",", ";", "|") : List.of(",", ";", "\t", "|");
         String opening;
         EncodingCheck encoding;
         boolean marked;
@@ -52,19 +57,30 @@ public final class CsvSources {
             if (top.indexOf(0) >= 0 && (reading.header() || top.length() == 1)) {
                 throw encoding.failure(first.lines[0]);
             }
+            OTHER_FORMATS.forEach((beginning, advice) -> {
+                if (reading.format() == null
+                        && reading.delimiter() == null
+                        && reading.header()
+                        && opening.matches(beginning)) {
+                    throw new LoadException(input.name() + " seems to be " + advice + "; or give --format csv");
+                }
+            });
+            delimiters = Separators.of(opening, reading.header())
+                    .framed()
+                    .map(List::of)
+                    .orElse(delimiters);
             Matcher sep = SEP_LINE.matcher(top);
             if (sep.matches()) {
-                delimiters = sep.group(1);
+                delimiters = List.of(sep.group(1));
                 firstLine = Math.max(firstLine, first.lines[0] + 1);
             }
         }
         if (reading.delimiter() != null) {
-            delimiters = reading.delimiter().toString();
+            delimiters = List.of(reading.delimiter());
         }
         Guess best = null;
-        for (int i = 0; i < delimiters.length(); i++) {
-            char delimiter = delimiters.charAt(i);
-            if (best == null || opening.indexOf(delimiter) >= 0 || firstLine > 1) {
+        for (String delimiter : delimiters) {
+            if (best == null || opening.contains(delimiter) || firstLine > 1) {
                 Guess guess = guess(
                         input,
                         reading,
@@ -75,7 +91,8 @@ public final class CsvSources {
             }
         }
         if (requireNonNull(best).width == 1 && best.header.matches() == 0 && reading.delimiter() == null) {
-            refuseOtherDelimiter(input, opening, reading.header());
+            best = otherDelimiter(input, reading, expected, Separators.of(opening, reading.header()), firstLine)
+                    .orElse(best);
         }
         return source(input, reading, best, encoding, marked);
     }
@@ -89,28 +106,22 @@ public final class CsvSources {
                 false);
     }
 
-    /** One column in which every line has some mark equally often is more likely several. */
-    private static void refuseOtherDelimiter(Input input, String opening, boolean header) {
-        List<String> lines = opening.lines().filter(line -> !line.isBlank()).toList();
-        if (lines.size() > 2
-                && lines.stream()
-                        .limit(lines.size() - 1L)
-                        .allMatch(line -> ALIGNED.matcher(line).find())) {
+    /** One column in which every line has some mark equally often is more likely several. It is sure only if they have the columns' names. */
+    private static Optional<Guess> otherDelimiter(
+            Input input, Reading reading, ExpectedHeaders expected, Separators seen, long firstLine) {
+        if (seen.areAligned()) {
             throw new LoadException(
                     input.name()
                             + ": the fields seem to stand in aligned columns; give --widths or --layout, or --delimiter , if there is just one field");
         }
-        // Times and sentences have colons and spaces, but their headers do not have as many.
-        ("%^~!\u0001\u001F" + (header ? ": " : "")).chars().forEach(mark -> {
-            Set<Long> counts = lines.stream()
-                    .map(line -> line.chars().filter(c -> c == mark).count())
-                    .collect(Collectors.toSet());
-            if (lines.size() > 1
-                    && counts.size() == 1
-                    && counts.iterator().next() >= (mark == ' ' || !header ? 2 : 1)) {
-                throw new LoadException(input.name() + ": the fields seem to be separated by \"" + (char) mark
+        return seen.unusual().map(mark -> {
+            Guess guess =
+                    guess(input, reading, expected, new CsvDialect(mark, reading.quote(), reading.escape()), firstLine);
+            if (guess.header.matches() < 2 || mark.equals(" ")) {
+                throw new LoadException(input.name() + ": the fields seem to be separated by \"" + mark
                         + "\"; give that as --delimiter, or --delimiter , if there is just one field");
             }
+            return guess;
         });
     }
 
@@ -133,8 +144,8 @@ public final class CsvSources {
         return Comparator.<Guess>comparingInt(g -> g.header.matches())
                         .thenComparing(g -> g.header.doubt() == null || g.header.line() > 0)
                         .thenComparingLong(g -> g.width > 1 ? g.agreeing : 0)
-                        .thenComparingInt(
-                                g -> g.dialect.delimiter == ',' && g.width > 1 && g.header.line() == 0 ? 1 : g.width)
+                        .thenComparingInt(g ->
+                                g.dialect.separator.equals(",") && g.width > 1 && g.header.line() == 0 ? 1 : g.width)
                         .compare(guess, best)
                 > 0;
     }
@@ -158,7 +169,7 @@ public final class CsvSources {
                     + " if they are part of the names");
         }
         List<String> notes = new ArrayList<>();
-        if (dialect.delimiter != ',' && reading.delimiter() == null) {
+        if (!dialect.separator.equals(",") && reading.delimiter() == null) {
             notes.add("separated by " + dialect.describe());
         }
         if (!encoding.encoding().equals(UTF_8) && reading.encoding() == null) {
@@ -167,23 +178,25 @@ public final class CsvSources {
         Shape shape = header.shape(
                 input.name(),
                 reading,
-                dialect.delimiter == ';' ? Set.of(Shape.Trait.SEMICOLONS) : Set.of(),
-                Map.of("format", "csv", "delimiter", String.valueOf((char) dialect.delimiter)),
+                dialect.separator.equals(";") ? Set.of(Shape.Trait.SEMICOLONS) : Set.of(),
+                Map.of("format", "csv", "delimiter", dialect.separator),
                 notes);
         // Commas and semicolons are common in text, so a real quoted value often has as many as a record.
-        boolean doubtsQuotes = !reading.quoteStated() && !header.quotesAll() && ",; ".indexOf(dialect.delimiter) < 0;
+        boolean doubtsQuotes = !reading.quoteStated() && !header.quotesAll() && !dialect.separator.matches("[,;] ?| ");
+        Splitter splitter = new CsvSplitter(dialect, reading.trim(), header.spare());
         return new TextSource(
                 input.name(),
                 shape,
                 () -> new CsvReader(input, reading, dialect, header.quotesAll() && guess.width > 1)
                         .doubtingQuotes(doubtsQuotes ? guess.width + header.spare() : 0)
+                        .withoutRowCount(header.underlined() || guess.width > 1)
                         .from(header.dataLine()),
                 encoding,
-                new CsvSplitter(dialect, reading.trim(), header.spare()),
+                reading.format() == null ? new DumpWatch(input.name(), splitter) : splitter,
                 Set::of,
                 new CsvReturn(
                         shape.headers(),
-                        (char) dialect.delimiter,
+                        dialect.separator,
                         reading.quote(),
                         reading.escape(),
                         reading.comment(),

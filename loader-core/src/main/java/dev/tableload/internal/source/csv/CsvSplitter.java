@@ -8,6 +8,9 @@ import dev.tableload.internal.source.Splitter;
 
 /** Splits a delimited record, whose quotes {@link CsvReader} has found to be in order. */
 public final class CsvSplitter implements Splitter {
+    private static final long EQUALS = Words.spread('=');
+    private static final long QUOTES = Words.spread('"');
+
     private final CsvDialect dialect;
     private final long delimiters;
     private final boolean trim;
@@ -23,6 +26,7 @@ public final class CsvSplitter implements Splitter {
 
     @Override
     public void split(Records records, int row) {
+        boolean single = dialect.length() == 1;
         byte[] bytes = records.bytes.array;
         long[][] cells = records.cells;
         int end = records.ends[row];
@@ -32,11 +36,13 @@ public final class CsvSplitter implements Splitter {
         int block = records.starts[row] - 64;
         long ahead = 0;
         for (int from = records.starts[row]; from <= end; width++) {
-            while (ahead == 0 && block + 64 < end) {
+            while (single && ahead == 0 && block + 64 < end) {
                 block += 64;
                 ahead = Words.matches(bytes, block, delimiters);
             }
-            int to = Math.min(end, block + Long.numberOfTrailingZeros(ahead));
+            int to = single
+                    ? Math.min(end, block + Long.numberOfTrailingZeros(ahead))
+                    : dialect.nextSeparator(bytes, from, end);
             ahead &= ahead - 1;
             long cell = Cell.of(from, to, Cell.PLAIN);
             if (from < to
@@ -49,7 +55,7 @@ public final class CsvSplitter implements Splitter {
                     int close = dialect.closingQuote(bytes, first + 1, end, true);
                     cell = unquoted(records.bytes, first + 1, close);
                     if (close > to) {
-                        to = Words.find(bytes, close + 1, end, delimiters);
+                        to = dialect.nextSeparator(bytes, close + 1, end);
                         block = to + 1 - 64;
                         ahead = 0;
                     }
@@ -66,9 +72,30 @@ public final class CsvSplitter implements Splitter {
             } else {
                 surplus |= Cell.from(cell) < Cell.to(cell);
             }
-            from = to + 1;
+            from = to + dialect.length();
         }
         records.endRecord(row, surplus || width > cells.length + spare ? width : Math.min(width, cells.length));
+    }
+
+    /** Excel takes {@code ="00123"} for that text, so programs write a code in that way to keep its zeros. */
+    @Override
+    public void finish(Records records) {
+        byte[] bytes = records.bytes.array;
+        if (Words.find(bytes, 0, records.bytes.size, EQUALS) == records.bytes.size) {
+            return;
+        }
+        for (long[] cells : records.cells) {
+            for (int row = 0; row < records.count; row++) {
+                int from = Cell.from(cells[row]);
+                int to = Cell.to(cells[row]);
+                if (to - from >= 3
+                        && bytes[from] == '='
+                        && bytes[from + 1] == '"'
+                        && Words.find(bytes, from + 2, to, QUOTES) == to - 1) {
+                    cells[row] = Cell.of(from + 2, to - 1, to - from == 3 ? Cell.PLAIN : Cell.QUOTED);
+                }
+            }
+        }
     }
 
     private long unquoted(Bytes text, int from, int to) {

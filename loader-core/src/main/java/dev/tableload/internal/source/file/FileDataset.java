@@ -9,34 +9,47 @@ import dev.tableload.internal.source.Fingerprint;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.input.Inputs;
+import dev.tableload.internal.source.remote.Downloads;
+import dev.tableload.internal.source.remote.HttpStore;
 import dev.tableload.internal.text.Digest;
+import dev.tableload.report.LoadListener;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.LoadSpec;
 import dev.tableload.spec.Reading;
 import dev.tableload.spi.Format;
+import dev.tableload.spi.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Files, folders, globs, archives and streams. */
 public final class FileDataset implements Dataset {
     /** Reading all of a file this large would delay its first row, so its size begins its fingerprint until then. */
     private static final long LARGE = 16 << 20;
 
-    private final Inputs inputs = new Inputs();
+    private final Inputs inputs;
     private final Reading reading;
     private final List<Input> files;
     private final Map<String, Fingerprint> fingerprints = new HashMap<>();
 
-    public FileDataset(LoadSpec spec) {
+    /** Fetches the files that are elsewhere, and tells the listener how that goes. */
+    public FileDataset(LoadSpec spec, LoadListener listener) {
+        this.inputs = new Inputs(() -> new Downloads(
+                Stream.concat(
+                                ServiceLoader.load(Store.class).stream().map(ServiceLoader.Provider::get),
+                                Stream.of(new HttpStore()))
+                        .toList(),
+                listener));
         this.reading = spec.reading();
         try {
             this.files = inputs.of(spec.sources());

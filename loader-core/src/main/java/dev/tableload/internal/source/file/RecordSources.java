@@ -1,22 +1,26 @@
 package dev.tableload.internal.source.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.tableload.internal.batch.Records;
 import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.RecordSource;
 import dev.tableload.internal.source.Shape;
 import dev.tableload.internal.source.WithoutFooter;
 import dev.tableload.internal.source.csv.CsvSources;
+import dev.tableload.internal.source.dump.DumpSource;
 import dev.tableload.internal.source.fixed.FixedWidthSources;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.input.Inputs;
 import dev.tableload.internal.source.json.JsonSources;
-import dev.tableload.internal.source.text.TextReader;
 import dev.tableload.internal.source.typed.TypedSource;
+import dev.tableload.internal.source.xml.XmlSource;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Reading;
 import dev.tableload.spi.Format;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,10 +32,10 @@ import java.util.stream.Stream;
 public final class RecordSources {
     private static final Map<String, String> BUILT_IN = Map.of(
             "csv", "csv", "tsv", "tsv", "tab", "tsv", "json", "json", "geojson", "json", "jsonl", "jsonl", "ndjson",
-            "jsonl");
+            "jsonl", "xml", "xml", "pgcopy", "pgcopy", "mysql", "mysql");
     private static final Map<String, String> UNREAD = Map.of(
             "xls",
-            "save it as .xlsx or CSV",
+            "add loader-formats to the class path",
             "ods",
             "save it as .xlsx or CSV",
             "xlsb",
@@ -79,10 +83,14 @@ public final class RecordSources {
                 return false;
             }
         }
-        try (TextReader lines = new TextReader.Lines(input, reading)) {
-            Records first = new Records(0);
-            return lines.fill(first, 1, 1 << 12)
-                    && first.bytes.text(first.starts[0], first.ends[0]).contains(Shape.PROBLEM);
+        try (InputStream in = input.text(reading.encoding()).stream()) {
+            // In JSON, the header follows the line of the opening bracket.
+            return new String(in.readNBytes(1 << 18), UTF_8)
+                    .lines()
+                    .limit(formatName(input, reading).equals("json") ? 2 : 1)
+                    .anyMatch(line -> line.contains(Shape.PROBLEM));
+        } catch (IOException e) {
+            throw input.failure(e);
         }
     }
 
@@ -107,7 +115,9 @@ public final class RecordSources {
         }
         Optional<Format> plugin = pluggedIn(input, reading, formats);
         if (plugin.isPresent()) {
-            return TypedSource.open(input, inputs.plainFile(input), plugin.get(), reading, expected);
+            Path file = inputs.plainFile(input);
+            return TypedSource.open(
+                    input, () -> plugin.get().open(file, reading.sheet()), plugin.get(), reading, expected);
         }
         String name = formatName(input, reading);
         if (!BUILT_IN.containsKey(name)) {
@@ -117,15 +127,18 @@ public final class RecordSources {
             if (reading.format() != null) {
                 throw new LoadException("\"" + name + "\" is not a format; use "
                         + Stream.concat(
-                                        Stream.of("csv", "tsv", "json", "jsonl"),
+                                        BUILT_IN.values().stream().distinct().sorted(),
                                         formats.get().stream().map(Format::name))
                                 .collect(joining(", "))
                         + ", or --widths or --layout for fixed width");
             }
         }
         String format = BUILT_IN.getOrDefault(name, "csv");
-        return format.startsWith("json")
-                ? JsonSources.open(input, reading, expected, format.equals("jsonl"))
-                : CsvSources.open(input, reading, expected, format.equals("tsv"));
+        return switch (format) {
+            case "json", "jsonl" -> JsonSources.open(input, reading, expected, format.equals("jsonl"));
+            case "xml" -> XmlSource.open(input, reading, expected);
+            case "pgcopy", "mysql" -> DumpSource.open(input, reading, expected, format);
+            default -> CsvSources.open(input, reading, expected, format.equals("tsv"));
+        };
     }
 }

@@ -57,7 +57,9 @@ public final class FixedWidthSources {
             return new TextSource(
                     input.name(),
                     shape,
-                    () -> new TextReader.Lines(input, reading).from(header.dataLine()),
+                    () -> new TextReader.Lines(input, reading)
+                            .withoutRowCount(header.underlined())
+                            .from(header.dataLine()),
                     new EncodingCheck(input.name(), reader.encoding(), reading.encoding() != null),
                     splitter,
                     Set::of,
@@ -82,7 +84,7 @@ public final class FixedWidthSources {
                                 * 2
                         > names.size();
         long first = lines.isEmpty() ? 1 : lines.get(0).number();
-        return new Header(names, 0, repeats ? first : 0, repeats ? first + 1 : first, 0, false, null);
+        return new Header(names, 0, repeats ? first : 0, repeats ? first + 1 : first, 0, false, false, null);
     }
 
     private static FixedWidthSplitter ofWidths(Reading reading) {

@@ -23,14 +23,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.ChecksumInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +34,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One file's bytes.
  *
- * @param entry the file's name inside a zip archive
+ * @param member what it is inside a zip archive
  * @param version what the file system said of the file when it was first named
  */
-public record Input(String name, Path file, @Nullable String entry, String version) {
+public record Input(String name, Path file, Archive.@Nullable Member member, String version) {
     /** Replaces bytes that a stated encoding does not have. It is no character, so no real text has it. */
     public static final String UNDECODABLE = "\uFFFF";
 
@@ -49,7 +45,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
     private static final Pattern NUMBER = Pattern.compile("#\\d+$");
 
     private static final Map<String, String> COMPRESSORS =
-            Map.of("gz", "gz", "gzip", "gz", "bz2", "bzip2", "zst", "zstd", "zstd", "zstd");
+            Map.of("gz", "gz", "gzip", "gz", "bz2", "bzip2", "zst", "zstd", "zstd", "zstd", "xz", "xz");
 
     /** Text as UTF-8, whatever it was in. */
     public record Text(InputStream stream, Charset encoding, boolean marked, AtomicLong consumed, long size) {
@@ -58,8 +54,13 @@ public record Input(String name, Path file, @Nullable String entry, String versi
         }
     }
 
-    public Input(String name, Path file, @Nullable String entry) {
-        this(name, file, entry, versionOf(file));
+    public Input(String name, Path file, Archive.@Nullable Member member) {
+        this(name, file, member, versionOf(file));
+    }
+
+    /** Its name inside a zip archive. */
+    public @Nullable String entry() {
+        return member == null ? null : member.name();
     }
 
     /** Empty for a file that cannot be reached; opening it then says why. */
@@ -83,7 +84,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
 
     private String fileName() {
         return FilenameUtils.getName(
-                entry != null ? entry : NUMBER.matcher(name).replaceFirst(""));
+                member != null ? member.name() : NUMBER.matcher(name).replaceFirst(""));
     }
 
     private @Nullable String compressor() {
@@ -96,7 +97,7 @@ public record Input(String name, Path file, @Nullable String entry, String versi
 
     /** Whether the bytes must be unpacked first. */
     public boolean packed() {
-        return entry != null || compressor() != null;
+        return member != null || compressor() != null;
     }
 
     /** The ending that names the format: {@code csv} for {@code orders.csv.gz}. */
@@ -150,38 +151,30 @@ public record Input(String name, Path file, @Nullable String entry, String versi
     }
 
     /** The bytes, out of any archive. */
-    Text unpacked() throws IOException {
+    public Text unpacked() throws IOException {
         AtomicLong consumed = new AtomicLong();
-        ZipFile zip = entry == null ? null : new ZipFile(file.toFile());
-        ZipEntry member = zip == null ? null : zip.getEntry(entry);
-        InputStream stored = zip == null || member == null
-                ? Files.newInputStream(file)
-                : ChecksumInputStream.builder()
-                        .setInputStream(zip.getInputStream(member))
-                        .setChecksum(new CRC32())
-                        .setExpectedChecksumValue(member.getCrc())
-                        .setCountThreshold(member.getSize())
-                        .get();
+        InputStream stored = member == null ? Files.newInputStream(file) : member.open();
         InputStream counted = new ProxyInputStream(stored) {
             @Override
             protected void afterRead(int count) {
                 consumed.addAndGet(Math.max(count, 0));
-            }
-
-            @Override
-            public void close() throws IOException {
-                try (zip) {
-                    super.close();
-                }
             }
         };
         try {
             String compressor = compressor();
             InputStream in = compressor == null
                     ? counted
-                    : new CompressorStreamFactory(true)
-                            .createCompressorInputStream(compressor, new BufferedInputStream(counted, 1 << 16));
-            return new Text(in, UTF_8, false, consumed, member == null ? Files.size(file) : member.getSize());
+                    : compressor.equals("gz")
+                            ? new GzipMembers(new BufferedInputStream(counted, 1 << 16))
+                            : new CompressorStreamFactory(
+                                            true, (int) (Runtime.getRuntime().maxMemory() >> 11))
+                                    .createCompressorInputStream(compressor, new BufferedInputStream(counted, 1 << 16));
+            return new Text(
+                    in,
+                    UTF_8,
+                    false,
+                    consumed,
+                    member == null ? Files.size(file) : member.entry().getSize());
         } catch (IOException e) {
             counted.close();
             throw e;
@@ -189,14 +182,17 @@ public record Input(String name, Path file, @Nullable String entry, String versi
     }
 
     public LoadException failure(IOException e) {
-        boolean damaged = packed() && !(e instanceof FileSystemException);
-        return damaged
-                ? new LoadException(
+        return packed() ? damaged(name, e) : FileErrors.of(name, e);
+    }
+
+    static LoadException damaged(String name, IOException e) {
+        return e instanceof FileSystemException
+                ? FileErrors.of(name, e)
+                : new LoadException(
                         name + ": the archive is damaged or cut short ("
                                 + requireNonNullElse(e.getMessage(), "it ends too early")
                                 + "); copy or download it again",
-                        e)
-                : FileErrors.of(name, e);
+                        e);
     }
 
     public long size() {

@@ -2,24 +2,34 @@ package dev.tableload.internal.source.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tableload.internal.source.remote.Downloads;
 import dev.tableload.internal.text.FileErrors;
+import dev.tableload.internal.text.Names;
+import dev.tableload.report.LoadListener;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Source;
+import dev.tableload.spi.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.FileSystemNotFoundException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns sources into files that can be read more than once, and deletes the temporary ones when closed. */
@@ -32,7 +42,23 @@ public final class Inputs implements AutoCloseable {
 
     private static final Pattern HIDDEN = Pattern.compile("(?:^|[/\\\\])(?:\\.(?!\\.?[/\\\\])|~\\$|__MACOSX[/\\\\])");
 
+    /** An archive's name or glob, and a glob for its members. */
+    private static final Pattern MEMBERS = Pattern.compile("(?is)(.*?\\.zip(?:\\?[^!]*=[^!]*)?)!(.+)");
+
     private final List<Path> temporary = new ArrayList<>();
+    private final List<Archive> archives = new ArrayList<>();
+    private final Supplier<Downloads> connect;
+    private @Nullable Downloads downloads;
+
+    /** For files that need no fetching. */
+    public Inputs() {
+        this(() -> new Downloads(List.of(), LoadListener.NONE));
+    }
+
+    /** {@code connect} is called for the first URL. */
+    public Inputs(Supplier<Downloads> connect) {
+        this.connect = connect;
+    }
 
     /** The files of folders, globs and archives come in the order of their names. */
     public List<Input> of(List<Source> sources) {
@@ -49,11 +75,7 @@ public final class Inputs implements AutoCloseable {
                 if (source instanceof Source.FromStream stream) {
                     inputs.add(new Input(stream.name(), keep(stream.stream()), null));
                 } else {
-                    for (Path file : source instanceof Source.FromGlob glob
-                            ? matching(source.name(), glob.folder(), glob.glob())
-                            : files(((Source.FromPath) source).path())) {
-                        add(file, inputs);
-                    }
+                    add(source, inputs);
                 }
             } catch (IOException e) {
                 throw FileErrors.of(source.name(), e);
@@ -77,9 +99,65 @@ public final class Inputs implements AutoCloseable {
             for (int number = 2; !names.add(name); number++) {
                 name = input.name() + "#" + number;
             }
-            named.add(new Input(name, input.file(), input.entry(), input.version()));
+            named.add(new Input(name, input.file(), input.member(), input.version()));
         }
         return named;
+    }
+
+    private void add(Source source, List<Input> inputs) throws IOException {
+        Matcher parts = MEMBERS.matcher(source instanceof Source.FromUrl url ? url.url() : source.name());
+        String members = parts.matches() && !(source instanceof Source.FromPath given && Files.exists(given.path()))
+                ? parts.group(2)
+                : null;
+        if (source instanceof Source.FromUrl url) {
+            fetch(members == null ? url : new Source.FromUrl(parts.group(1)), members, inputs);
+            return;
+        }
+        Path base = source instanceof Source.FromGlob glob ? glob.folder() : ((Source.FromPath) source).path();
+        Source local = members == null ? source : Source.in(base.getFileSystem().getPath(""), parts.group(1));
+        for (Path file : local instanceof Source.FromGlob glob
+                ? matching(local.name(), glob.folder(), glob.glob())
+                : files(((Source.FromPath) local).path())) {
+            add(file.toString(), file, members, inputs);
+        }
+    }
+
+    private void fetch(Source.FromUrl source, @Nullable String members, List<Input> inputs) throws IOException {
+        downloads = downloads != null ? downloads : connect.get();
+        Store store = downloads.storeOf(source).orElse(null);
+        if (store == null) {
+            for (Path file : files(installedPath(source))) {
+                add(
+                        source.scheme().equals("file")
+                                ? file.toString()
+                                : new Source.FromUrl(file.toUri().toString()).name(),
+                        file,
+                        members,
+                        inputs);
+            }
+            return;
+        }
+        for (Source.FromUrl one : downloads.expand(
+                store, source, name -> !hidden(name) && !(source.url().endsWith("/") && isAbout(name)))) {
+            Path file = newFile();
+            if (downloads.fetch(store, one, file) && !new Input(one.name(), file, null).packed()) {
+                file = plainFile(new Input(one.name() + ".gz", file, null));
+            }
+            add(one.name(), file, members, inputs);
+        }
+    }
+
+    private static Path installedPath(Source.FromUrl source) {
+        try {
+            return Path.of(URI.create(source.url()));
+        } catch (FileSystemNotFoundException | IllegalArgumentException e) {
+            // Only its scheme is quoted, because it may hold a password in any place.
+            throw new LoadException(
+                    source.scheme().equals("s3")
+                            ? "s3: URLs need loader-s3 on the class path"
+                            : "a source is a " + source.scheme()
+                                    + ": URL, which cannot be read; use http, https or s3. A database is named with --db or --from");
+        }
     }
 
     private static List<Path> files(Path path) throws IOException {
@@ -90,11 +168,15 @@ public final class Inputs implements AutoCloseable {
         if (url.matches()) {
             // It is not quoted, because it may hold a password or a token.
             throw new LoadException("a source is a " + requireNonNullElse(url.group(1), url.group(2))
-                    + ": URL, not a file; name a database with --db, and download any other file first");
+                    + ": URL, not a file; name a database with --db, and give a file's URL as a URL, not as a path");
         }
         String last = String.valueOf(path.getFileName());
         return last.matches(".*[*?\\[{].*")
-                ? matching(path.toString(), requireNonNullElse(path.getParent(), Path.of("")), last)
+                ? matching(
+                        path.toString(),
+                        requireNonNullElse(
+                                path.getParent(), path.getFileSystem().getPath("")),
+                        last)
                 : List.of(path);
     }
 
@@ -127,28 +209,47 @@ public final class Inputs implements AutoCloseable {
         return ABOUT.matcher(name).matches();
     }
 
-    private void add(Path file, List<Input> inputs) throws IOException {
-        String name = file.toString();
-        if (!Files.isRegularFile(file)) {
-            try (InputStream pipe = Files.newInputStream(file)) {
-                inputs.add(new Input(name, keep(pipe), null));
+    /** What may not be read twice, or not cheaply, is copied first: a pipe, or a file of another file system. */
+    private void add(String name, Path given, @Nullable String members, List<Input> inputs) throws IOException {
+        Path file = given;
+        if (!Files.isRegularFile(given) || !given.getFileSystem().equals(FileSystems.getDefault())) {
+            try (InputStream in = Files.newInputStream(given)) {
+                file = keep(in);
             }
-        } else if (Input.extension(String.valueOf(file.getFileName())).equals("zip")) {
-            try (ZipFile zip = new ZipFile(file.toFile())) {
-                List<String> entries = zip.stream()
-                        .filter(entry -> !entry.isDirectory() && !hidden(entry.getName()) && !isAbout(entry.getName()))
-                        .map(ZipEntry::getName)
-                        .sorted()
-                        .toList();
-                if (entries.isEmpty()) {
-                    throw new LoadException(name + ": the archive has no file");
-                }
-                entries.forEach(entry -> inputs.add(new Input(name + "/" + entry, file, entry)));
-            } catch (IOException e) {
-                throw new Input(name, file, "").failure(e);
-            }
-        } else {
+        }
+        if (!Input.extension(FilenameUtils.getName(name)).equals("zip")) {
             inputs.add(new Input(name, file, null));
+            return;
+        }
+        try {
+            archives.add(0, new Archive(file));
+        } catch (IOException e) {
+            throw Input.damaged(name, e);
+        }
+        List<Archive.Member> all = archives.get(0).members().stream()
+                .filter(member -> !hidden(member.name()))
+                .toList();
+        List<Archive.Member> chosen = all.stream()
+                .filter(member -> members == null
+                        ? !isAbout(member.name())
+                        : FilenameUtils.wildcardMatch(
+                                members.contains("/") ? member.name() : FilenameUtils.getName(member.name()),
+                                members,
+                                IOCase.SENSITIVE))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new LoadException(name + ": the archive has no file"
+                    + (members == null
+                            ? ""
+                            : " that matches " + members
+                                    + Names.hint(
+                                            members,
+                                            all.stream()
+                                                    .map(Archive.Member::name)
+                                                    .toList())));
+        }
+        for (Archive.Member member : chosen) {
+            inputs.add(new Input(name + "/" + member.name(), file, member));
         }
     }
 
@@ -181,6 +282,8 @@ public final class Inputs implements AutoCloseable {
 
     @Override
     public void close() {
+        archives.forEach(IOUtils::closeQuietly);
+        Optional.ofNullable(downloads).ifPresent(Downloads::close);
         temporary.forEach(file -> file.toFile().delete());
     }
 }

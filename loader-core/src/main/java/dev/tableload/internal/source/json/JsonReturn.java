@@ -20,8 +20,10 @@ import tools.jackson.core.JsonPointer;
  * Rejects as JSON. A record that is no valid object stays as it is, without its reason.
  *
  * @param pointer where the array of records is in the document; null for JSON Lines
+ * @param header the names, if the records are arrays; else empty
  */
-record JsonReturn(@Nullable String pointer, Charset encoding, boolean marked) implements ReturnFormat {
+record JsonReturn(@Nullable String pointer, List<String> header, Charset encoding, boolean marked)
+        implements ReturnFormat {
     @Override
     public String extension() {
         return pointer == null ? "jsonl" : "json";
@@ -40,6 +42,9 @@ record JsonReturn(@Nullable String pointer, Charset encoding, boolean marked) im
         if (pointer != null) {
             text.line(opening + "[");
         }
+        if (!header.isEmpty()) {
+            text.line(Json.write(header) + (rejects.iterator().hasNext() ? "," : ""));
+        }
         for (Iterator<StoredReject> next = rejects.iterator(); next.hasNext(); ) {
             StoredReject reject = next.next();
             String comma = pointer != null && next.hasNext() ? "," : "";
@@ -47,7 +52,7 @@ record JsonReturn(@Nullable String pointer, Charset encoding, boolean marked) im
                     .contains(reject.problems().get(0).code())) {
                 text.line(reject, comma);
             } else {
-                text.line(withProblem(reject) + comma);
+                text.line((header.isEmpty() ? withProblem(reject) : withLastElement(reject)) + comma);
             }
         }
         if (pointer != null) {
@@ -63,5 +68,13 @@ record JsonReturn(@Nullable String pointer, Charset encoding, boolean marked) im
                 .stripTrailing();
         return members + (members.endsWith("{") ? "" : ", ") + key + ": " + Json.write(ReturnFormat.problem(reject))
                 + "}";
+    }
+
+    private static String withLastElement(StoredReject reject) {
+        String elements = reject.raw()
+                .substring(0, reject.raw().lastIndexOf(']'))
+                .replaceFirst(",\\s*+\"line \\d+: (?:[^\"\\\\]++|\\\\.)*+\"\\s*+$", "")
+                .stripTrailing();
+        return elements + (elements.equals("[") ? "" : ", ") + Json.write(ReturnFormat.problem(reject)) + "]";
     }
 }

@@ -7,17 +7,16 @@ import dev.tableload.internal.source.ExpectedHeaders;
 import dev.tableload.internal.source.Header;
 import dev.tableload.internal.source.RecordReader;
 import dev.tableload.internal.source.RecordSource;
+import dev.tableload.internal.source.ReturnFormat;
 import dev.tableload.internal.source.Shape;
+import dev.tableload.internal.source.Splitter;
 import dev.tableload.internal.source.input.Input;
 import dev.tableload.internal.source.text.EncodingCheck;
 import dev.tableload.internal.source.text.TextReader;
 import dev.tableload.internal.source.text.TextSource;
-import dev.tableload.internal.text.Json;
 import dev.tableload.internal.text.Names;
 import dev.tableload.row.LoadException;
 import dev.tableload.spec.Reading;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,22 +26,29 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 
-/** Opens JSON Lines or a JSON array of objects, and finds its keys. */
+/** Opens a JSON file, and finds its keys or its header. */
 public final class JsonSources {
+    /** In the ledger, the format of a source whose records are arrays. */
+    public static final String OF_ARRAYS = "json-arrays";
+
     private static final int SAMPLE = 200;
 
     private JsonSources() {}
 
     public static RecordSource open(Input input, Reading reading, ExpectedHeaders expected, boolean lines) {
-        long arrayStart = lines && !startsWithBracket(input, reading) ? -1 : arrayStart(input, reading);
-        Supplier<TextReader> readers = () -> arrayStart < 0
+        JsonLayout layout = JsonLayout.of(input, reading, expected, lines);
+        if (layout == JsonLayout.ARRAYS || layout == JsonLayout.NESTED_ARRAYS) {
+            return ofArrays(input, reading, expected, layout == JsonLayout.ARRAYS);
+        }
+        Supplier<TextReader> readers = () -> layout == JsonLayout.LINES
                 ? new TextReader.Lines(input, reading).from(requireNonNullElse(reading.skip(), 0) + 1)
-                : new JsonArrayReader(input, reading, arrayStart);
+                : new JsonReader(input, reading, false, 0);
         try (TextReader reader = readers.get()) {
             List<String> pointers = expected.names().stream()
                     .filter(name -> name.startsWith("/"))
@@ -61,17 +67,40 @@ public final class JsonSources {
                     splitter,
                     splitter::lateKeys,
                     new JsonReturn(
-                            arrayStart < 0 ? null : requireNonNullElse(reading.records(), ""),
+                            layout == JsonLayout.LINES ? null : requireNonNullElse(reading.records(), ""),
+                            List.of(),
                             reader.encoding(),
                             reader.isMarked()));
         }
     }
 
-    private static boolean startsWithBracket(Input input, Reading reading) {
-        try (InputStream in = input.text(reading.encoding()).stream()) {
-            return in.read() == '[';
-        } catch (IOException e) {
-            throw input.failure(e);
+    /** The header is found as in delimited text. Many records may share a line, so here they are known by their number. */
+    private static RecordSource ofArrays(Input input, Reading reading, ExpectedHeaders expected, boolean inSequence) {
+        int skip = requireNonNullElse(reading.skip(), 0);
+        Splitter splitter = new JsonArraySplitter();
+        try (TextReader reader = new JsonReader(input, reading, inSequence, skip)) {
+            List<Header.Line> sample = Header.sample(input.name(), reader, splitter::splitAll, 0);
+            Header header = Header.find(
+                    IntStream.range(0, sample.size())
+                            .mapToObj(i ->
+                                    new Header.Line(skip + i + 1L, sample.get(i).texts(), false))
+                            .toList(),
+                    reading,
+                    expected);
+            Shape shape = header.unquoted()
+                    .shape(input.name(), reading, Set.of(Shape.Trait.CELLS), Map.of("format", OF_ARRAYS), List.of());
+            return new TextSource(
+                    input.name(),
+                    shape,
+                    () -> new JsonReader(input, reading, inSequence, header.dataLine() - 1),
+                    new EncodingCheck(input.name(), reader.encoding(), reading.encoding() != null),
+                    splitter,
+                    Set::of,
+                    new JsonReturn(
+                            requireNonNullElse(reading.records(), ""),
+                            ReturnFormat.headers(shape.headers()),
+                            reader.encoding(),
+                            reader.isMarked()));
         }
     }
 
@@ -136,51 +165,6 @@ public final class JsonSources {
             return keys;
         } catch (JacksonException e) {
             return List.of();
-        }
-    }
-
-    /** The offset of the array of records, or -1 if the file turns out to be JSON Lines. */
-    private static long arrayStart(Input input, Reading reading) {
-        String pointer = requireNonNullElse(reading.records(), "");
-        if (!pointer.isEmpty() && !pointer.startsWith("/")) {
-            throw new LoadException("--records takes a path that starts with /, such as /" + pointer);
-        }
-        try (InputStream in = input.text(reading.encoding()).stream();
-                JsonParser parser = JsonSplitter.FACTORY.createParser(ObjectReadContext.empty(), in)) {
-            if (JsonSplitter.seek(parser, pointer) && parser.currentToken() == JsonToken.START_ARRAY) {
-                return parser.currentTokenLocation().getByteOffset();
-            }
-            if (!pointer.isEmpty()) {
-                throw new LoadException(input.name() + ": there is no array at " + pointer + "; check --records");
-            }
-            if (parser.currentToken() != JsonToken.START_OBJECT) {
-                throw new LoadException(input.name() + ": expected a JSON array of objects, or an object on each line");
-            }
-            int line = parser.currentLocation().getLineNr();
-            String array = null;
-            for (String key; (key = parser.nextName()) != null; parser.skipChildren()) {
-                if (parser.nextToken() == JsonToken.START_ARRAY && array == null) {
-                    array = key;
-                }
-            }
-            boolean oneLine = parser.currentLocation().getLineNr() == line;
-            if (oneLine && (array == null || parser.nextToken() != null)) {
-                return -1;
-            }
-            throw new LoadException(input.name()
-                    + ": the file is one JSON object, not an array of records; say where they are, as in --records /"
-                    + requireNonNullElse(array, "rows") + ", or give --format jsonl");
-        } catch (IOException e) {
-            throw input.failure(e);
-        } catch (JacksonException e) {
-            if (e.getCause() instanceof IOException cause) {
-                throw input.failure(cause);
-            }
-            throw new LoadException(
-                    input.name() + ":"
-                            + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
-                            + Json.finding(e) + "; if each line is a record, give --format jsonl",
-                    e);
         }
     }
 }

@@ -78,7 +78,7 @@ public final class JsonSplitter implements Splitter {
                 Integer known = fields.get(key);
                 int field = known != null ? known : otherSpelling(key);
                 parser.nextToken();
-                long cell = cell(parser, records, from);
+                long cell = cell(parser, records, from, stringFlags);
                 if (field >= 0 && records.cells[field][row] == Cell.ABSENT) {
                     records.cells[field][row] = cell;
                 } else if (field >= 0 || strict) {
@@ -99,7 +99,7 @@ public final class JsonSplitter implements Splitter {
             for (Map.Entry<Integer, String> pointer : pointers.entrySet()) {
                 try (JsonParser nested = parser(records, from, to)) {
                     if (seek(nested, pointer.getValue())) {
-                        records.cells[pointer.getKey()][row] = cell(nested, records, from);
+                        records.cells[pointer.getKey()][row] = cell(nested, records, from, stringFlags);
                     }
                 }
             }
@@ -109,7 +109,7 @@ public final class JsonSplitter implements Splitter {
         records.mayHaveNul = true;
     }
 
-    private static JsonParser parser(Records records, int from, int to) {
+    static JsonParser parser(Records records, int from, int to) {
         return FACTORY.createParser(ObjectReadContext.empty(), records.bytes.array, from, to - from);
     }
 
@@ -143,7 +143,8 @@ public final class JsonSplitter implements Splitter {
         return true;
     }
 
-    private long cell(JsonParser parser, Records records, int base) {
+    /** The cell of the parser's value. {@code base} is where its text begins in the records' bytes. */
+    static long cell(JsonParser parser, Records records, int base, int stringFlags) {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.VALUE_NULL) {
             return Cell.of(0, 0, Cell.PLAIN);

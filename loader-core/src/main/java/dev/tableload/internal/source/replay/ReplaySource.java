@@ -17,8 +17,12 @@ import dev.tableload.internal.source.Splitter;
 import dev.tableload.internal.source.csv.CsvDialect;
 import dev.tableload.internal.source.csv.CsvReader;
 import dev.tableload.internal.source.csv.CsvSplitter;
+import dev.tableload.internal.source.dump.DumpDialect;
+import dev.tableload.internal.source.dump.DumpSplitter;
 import dev.tableload.internal.source.fixed.FixedWidthSplitter;
 import dev.tableload.internal.source.input.Input;
+import dev.tableload.internal.source.json.JsonArraySplitter;
+import dev.tableload.internal.source.json.JsonSources;
 import dev.tableload.internal.source.json.JsonSplitter;
 import dev.tableload.internal.source.text.EncodingCheck;
 import dev.tableload.row.LoadException;
@@ -59,7 +63,7 @@ public final class ReplaySource implements RecordSource {
                 .map(trait -> trait.choice(Shape.Trait.class))
                 .collect(Collectors.toSet());
         Map<String, Object> settings = new LinkedHashMap<>();
-        for (String key : List.of("format", "delimiter", "places", Shape.KEY)) {
+        for (String key : List.of("format", "delimiter", "places", Shape.KEY, Shape.MARKERS, Shape.CURRENCIES)) {
             stored.find(key).ifPresent(node -> settings.put(key, requireNonNull(node.plain())));
         }
         Map<String, DataType> types = new HashMap<>();
@@ -69,17 +73,20 @@ public final class ReplaySource implements RecordSource {
         this.shape = new Shape(
                 stored.get("headers").texts(), stored.get("spare").integer(), traits, types, settings, List.of());
         String format = stored.get("format").text();
-        this.fields = new JsonSplitter(shape.headers(), false, format.equals("json"));
+        this.fields = new JsonSplitter(shape.headers(), false, format.startsWith("json"));
         this.dialect = format.equals("csv")
                 ? new CsvDialect(
                         requireNonNullElse(
-                                reading.delimiter(),
-                                stored.get("delimiter").text().charAt(0)),
+                                reading.delimiter(), stored.get("delimiter").text()),
                         reading.quote(),
                         reading.escape())
                 : null;
         if (dialect != null) {
             this.text = new CsvSplitter(dialect, reading.trim(), shape.spare());
+        } else if (format.equals(JsonSources.OF_ARRAYS)) {
+            this.text = new JsonArraySplitter();
+        } else if (DumpDialect.FORMATS.contains(format)) {
+            this.text = new DumpSplitter(DumpDialect.of(format, reading));
         } else if (format.equals("json")) {
             this.text = new JsonSplitter(shape.headers(), true, true);
         } else {
@@ -182,6 +189,9 @@ public final class ReplaySource implements RecordSource {
             }
         };
         either.splitAll(records);
+        if (records.origins.stream().anyMatch(origin -> origin.fields() == null)) {
+            text.finish(records);
+        }
     }
 
     /** A spreadsheet's error is plain text in the ledger, and must not become a text column's value. */

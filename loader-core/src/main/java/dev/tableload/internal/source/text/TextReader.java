@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class TextReader implements RecordReader {
     /** From {@link #cut}: the record goes on past the bytes at hand. */
     public static final int MORE = -1;
+
+    /** What sqlcmd and psql print below a result, in any language. */
+    private static final Pattern ROW_COUNT = Pattern.compile("\\(\\d+ [\\p{L} ()]+\\) *");
 
     protected final Input input;
     private final Input.Text text;
@@ -29,6 +33,7 @@ public abstract class TextReader implements RecordReader {
     private long firstLine = 1;
     private int position;
     private int sliceStart;
+    private boolean skipsRowCount;
 
     protected byte[] buffer = new byte[Bytes.SLACK];
     protected int limit;
@@ -138,6 +143,21 @@ public abstract class TextReader implements RecordReader {
                 && Arrays.equals(buffer, start, start + comment.length, comment, 0, comment.length);
     }
 
+    /** From now on, a line such as {@code (2 rows affected)} is no record. */
+    public final TextReader withoutRowCount(boolean without) {
+        this.skipsRowCount = without;
+        return this;
+    }
+
+    protected final boolean isRowCount(int start, int end) {
+        return skipsRowCount
+                && buffer[start] == '('
+                && end - start < 60
+                && ROW_COUNT
+                        .matcher(new String(buffer, start, end - start, UTF_8))
+                        .matches();
+    }
+
     /** Cuts one line, as a record unless it is blank or there is nowhere to put it. */
     protected final int cutLine(int start, @Nullable Records out) {
         int end = lineEnd(start);
@@ -147,7 +167,7 @@ public abstract class TextReader implements RecordReader {
             while (first < end && (buffer[first] == ' ' || buffer[first] == '\t')) {
                 first++;
             }
-            if (out != null && first < end) {
+            if (out != null && first < end && !isRowCount(start, end)) {
                 found(out, start, end, null);
             }
             line++;

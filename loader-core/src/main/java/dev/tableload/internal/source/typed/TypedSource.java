@@ -17,13 +17,14 @@ import dev.tableload.schema.DataType;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.spec.Reading;
 import dev.tableload.spi.Format;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A plugged-in format's records. Values are written out in their plain spelling, for the one set of converters. */
 public record TypedSource(String name, Shape shape, Supplier<RecordReader> readers, ReturnFormat returnFormat)
@@ -31,13 +32,19 @@ public record TypedSource(String name, Shape shape, Supplier<RecordReader> reade
     /** What a replay must know to split a record's {@link #raw} text. */
     public static final Map<String, Object> AS_CSV = Map.of("format", "csv", "delimiter", ",");
 
-    public static RecordSource open(Input input, Path file, Format format, Reading reading, ExpectedHeaders expected) {
+    /** {@code format} writes its rejects again, if it can. */
+    public static RecordSource open(
+            Input input,
+            Callable<Format.Cursor> cursors,
+            @Nullable Format format,
+            Reading reading,
+            ExpectedHeaders expected) {
         String name = input.name();
-        Function<Shape, ReturnFormat> returned =
-                shape -> new CellsReturn(shape.headers(), format.writes() ? format : null, reading.sheet());
+        Function<Shape, ReturnFormat> returned = shape ->
+                new CellsReturn(shape.headers(), format != null && format.writes() ? format : null, reading.sheet());
         Function<Long, CellReader> readers = line -> {
             input.requireUnchanged();
-            return new CellReader(name, () -> format.open(file, reading.sheet()), line);
+            return new CellReader(name, cursors, line);
         };
 
         try (CellReader reader = readers.apply(requireNonNullElse(reading.skip(), 0) + 1L)) {

@@ -75,7 +75,7 @@ class CsvReaderTest {
 
     private static List<String> read(String text, int buffer) throws IOException {
         Path file = Files.writeString(Files.createTempFile("csv", ".csv"), text);
-        CsvDialect dialect = new CsvDialect(',', '"', null);
+        CsvDialect dialect = new CsvDialect(",", '"', null);
         List<String> found = new ArrayList<>();
         Records records = new Records(4);
         try (RecordReader reader = new CsvReader(

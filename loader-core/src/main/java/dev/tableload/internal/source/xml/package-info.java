@@ -1,0 +1,5 @@
+/** XML documents whose elements are records. */
+@NullMarked
+package dev.tableload.internal.source.xml;
+
+import org.jspecify.annotations.NullMarked;

@@ -121,6 +121,9 @@
                   <resource>META-INF/FastDoubleParser-LICENSE</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/Schubfach-LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/FastDoubleParser-ThirdParty-LICENSE</resource>
                 </transformer>
               </transformers>

@@ -143,6 +143,8 @@ class ExportsTest extends WithoutDatabase {
                         "area text",
                         "stray text");
         assertThat(read(inferred(text))).startsWith("~|~|NA|1.50|$1|(030)|1", "2|2024-01-31|DE|-2.00|€2|(089)|2");
+        assertThat(report.warnings())
+                .anyMatch(warning -> warning.contains("stray is text; it would be int, but for \"lots\" on line 4"));
     }
 
     @Test

@@ -91,6 +91,10 @@ record OrderRaces(Track track) {
                         "--widths",
                         Spelled.WIDTHS.stream().map(String::valueOf).collect(joining(","))));
         races.put("JSON Lines", () -> againstPlain(1.5, clean, Spelled.JSON_LINES));
+        races.put("JSON arrays", () -> againstPlain(1.5, clean, Spelled.JSON_ARRAYS));
+        races.put("long separator", () -> againstPlain(1.5, clean, Spelled.TILDES));
+        races.put("COPY text", () -> againstPlain(1.5, clean, Spelled.DUMP));
+        races.put("XML", () -> againstPlain(0, clean, Spelled.XML));
         races.put("Parquet", () -> againstPlain(1.5, clean, Spelled.PARQUET));
         races.put("European export", () -> againstPlain(0, clean, Spelled.EUROPEAN));
         races.put("Java records", this::records);

@@ -43,6 +43,10 @@ enum Spelled {
     EUROPEAN("csv"),
     FIXED("txt"),
     JSON_LINES("jsonl"),
+    JSON_ARRAYS("json"),
+    TILDES("csv"),
+    DUMP("pgcopy"),
+    XML("xml"),
     PARQUET("parquet"),
     EXCEL("xlsx");
 
@@ -65,19 +69,23 @@ enum Spelled {
                 return excel(orders, bytes);
             }
             try (PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(bytes, UTF_8), 1 << 16))) {
-                if (this != JSON_LINES) {
-                    out.print(line(Orders.COLUMNS));
-                }
-                return orders.generate(row -> out.print(line(row)));
+                out.print(this == XML ? "<orders>\n" : this == JSON_LINES || this == DUMP ? "" : line(Orders.COLUMNS));
+                Orders.Answer answer = orders.generate(row -> out.print(line(row)));
+                out.print(this == XML ? "</orders>\n" : "");
+                return answer;
             }
         }
     }
 
     String line(List<? extends @Nullable Object> row) {
-        StringJoiner line = this == JSON_LINES
-                ? new StringJoiner(",", "{", "}\n")
-                : new StringJoiner(
-                        this == FIXED ? "" : this == EUROPEAN ? ";" : ",", "", this == EUROPEAN ? "\r\n" : "\n");
+        StringJoiner line = switch (this) {
+            case JSON_LINES -> new StringJoiner(",", "{", "}\n");
+            case JSON_ARRAYS -> new StringJoiner(",", "[", "]\n");
+            case XML -> new StringJoiner("", "<order>", "</order>\n");
+            case EUROPEAN -> new StringJoiner(";", "", "\r\n");
+            default ->
+                new StringJoiner(this == FIXED ? "" : this == DUMP ? "\t" : this == TILDES ? "~|~" : ",", "", "\n");
+        };
         for (int i = 0; i < row.size(); i++) {
             Object value = row.get(i);
             String text = value == null
@@ -97,8 +105,12 @@ enum Spelled {
             }
             if (this == FIXED) {
                 line.add(text + " ".repeat(WIDTHS.get(i) - text.length()));
-            } else if (this == JSON_LINES) {
-                line.add('"' + Orders.COLUMNS.get(i) + "\":"
+            } else if (this == XML) {
+                line.add("<" + Orders.COLUMNS.get(i) + ">" + text + "</" + Orders.COLUMNS.get(i) + ">");
+            } else if (this == DUMP) {
+                line.add(value == null ? "\\N" : text);
+            } else if (this == JSON_LINES || this == JSON_ARRAYS) {
+                line.add((this == JSON_ARRAYS ? "" : '"' + Orders.COLUMNS.get(i) + "\":")
                         + (value == null || value instanceof Number || value instanceof Boolean
                                 ? value
                                 : '"' + text.replace("\"", "\\\"") + '"'));

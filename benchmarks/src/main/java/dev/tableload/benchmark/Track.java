@@ -142,7 +142,7 @@ final class Track implements AutoCloseable {
             String option = next.next();
             switch (option) {
                 case "--create" -> spec.create(true);
-                case "--format" -> spec.format(next.next());
+
                 case "--resumable" -> spec.resumable(true);
                 case "--exclusive" -> spec.exclusive(true);
                 case "--writers" -> spec.writers(Integer.parseInt(next.next()));

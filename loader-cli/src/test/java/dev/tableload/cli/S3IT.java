@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
@@ -70,6 +71,7 @@ class S3IT extends Processes {
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .endpointOverride(URI.create(endpoint))
                 .forcePathStyle(true)
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .region(Region.US_EAST_1)
                 .credentialsProvider(() -> AwsBasicCredentials.create("ann", SECRET))
                 .build();
@@ -80,7 +82,7 @@ class S3IT extends Processes {
             if (client.listBuckets().buckets().isEmpty()) {
                 client.createBucket(bucket -> bucket.bucket("feeds"));
             }
-            put(client, "README", "");
+            put(client, "README", "Not data.");
             return true;
         } catch (SdkException e) {
             return false;

@@ -26,6 +26,7 @@ public final class SeaweedServer implements AutoCloseable {
                 "-ip.bind=127.0.0.1",
                 "-master.telemetry=false",
                 "-master.volumeSizeLimitMB=16",
+                "-volume.max=100",
                 "-s3",
                 "-s3.config=" + identities,
                 "-s3.port=" + port,

@@ -156,11 +156,7 @@ public final class FieldReader {
 
     /** Gives a value a second chance: with plain spaces, as an amount, or with the names of months and days in English. */
     private @Nullable Flaw respelled(String written, Flaw flaw, Vector out, int row) {
-        if (isText
-                || !(out.kind.isNumber()
-                        || out.kind.hasDate()
-                        || out.kind.hasTime()
-                        || out.kind == FieldType.BOOLEAN)) {
+        if (!(out.kind.isNumber() || out.kind.hasDate() || out.kind.hasTime() || out.kind == FieldType.BOOLEAN)) {
             return flaw;
         }
         String text = Respelling.withPlainSpaces(written);

@@ -229,7 +229,6 @@ final class TypeGuess {
                 .filter(form -> form != Form.TEXT && counts[form.ordinal()] > 0)
                 .toList();
         return forms.size() != 1
-                        || manyStrays
                         || (forms.get(0) == Form.NUMBER
                                 && (code
                                         || hasFewCommas()
@@ -269,11 +268,11 @@ final class TypeGuess {
 
     /** How many numbers speak for a decimal comma, less those that speak for a point. */
     long commaVotes() {
-        return form() == Form.NUMBER ? digits[0].misfits - digits[1].misfits : 0;
+        return !manyStrays && form() == Form.NUMBER ? digits[0].misfits - digits[1].misfits : 0;
     }
 
     boolean provesMark() {
-        return form() == Form.NUMBER && digits[0].misfits + digits[1].misfits > 0;
+        return !manyStrays && form() == Form.NUMBER && digits[0].misfits + digits[1].misfits > 0;
     }
 
     /** A number such as 7,250, if the field is to be one of numbers. */
@@ -289,13 +288,13 @@ final class TypeGuess {
         if (text == 0
                 || form() == Form.TEXT
                 || form() == Form.JSON
-                || !(footer || text * 10 <= total() || strays.keySet().stream().allMatch(FieldReader::looksMissing))) {
+                || !(footer || text * 2 < total() || strays.keySet().stream().allMatch(FieldReader::looksMissing))) {
             return null;
         }
         return header + " is text; it would be " + typeOfForm(false) + ", but for "
                 + strays.entrySet().stream()
                         .map(stray -> "\"" + stray.getKey() + "\" on line " + stray.getValue())
-                        .collect(joining(", "));
+                        .collect(joining(", ", "", manyStrays ? ", and perhaps more" : ""));
     }
 
     /** The most digits that a new column's usual decimal keeps. */

@@ -9,6 +9,8 @@ import dev.tableload.spec.Reading;
 
 /** Finds where a dump's records end. An empty line is a record too: that of one empty text. */
 final class DumpReader extends TextReader {
+    private static final long FEEDS = Words.spread('\n');
+
     private final DumpDialect dialect;
     private boolean ended;
 
@@ -19,31 +21,43 @@ final class DumpReader extends TextReader {
 
     @Override
     protected int cut(int start, Records out) {
-        int end = start;
-        boolean plain = dialect.quote() > 255;
+        return dialect.mysql() ? cutMySql(start, out) : cutPostgres(start, out);
+    }
+
+    /** PostgreSQL writes no line end inside a value. */
+    private int cutPostgres(int start, Records out) {
+        int end = lineEnd(start);
+        int next = afterLineEnd(end);
+        if (next == MORE) {
+            return MORE;
+        }
+        if (ended && end > start) {
+            throw new LoadException(input.name() + ":" + line
+                    + ": more text follows the \\. that ends the rows; keep one table's rows in a file");
+        }
+        ended |= end == start + 2 && buffer[start] == '\\' && buffer[start + 1] == '.';
+        if (!ended) {
+            found(out, start, end, null);
+        }
+        line++;
+        return next;
+    }
+
+    /** MySQL puts a backslash before a line feed, and writes a carriage return as it is. */
+    private int cutMySql(int start, Records out) {
+        int feed = Words.find(buffer, start, limit, FEEDS);
+        int end = feed;
         // Most lines have no escaped line feed, and then their fields need not be looked at.
-        int feed = Words.find(buffer, start, limit, Words.spread('\n'));
-        if (plain && (feed == start || buffer[feed - 1] != '\\')) {
-            end = feed;
-        } else {
-            while ((end = dialect.fieldEnd(buffer, end, limit)) < limit && buffer[end] != '\n') {
-                end++;
+        if (dialect.quote() < 256 || (feed > start && buffer[feed - 1] == '\\')) {
+            for (end = dialect.fieldEnd(buffer, start, limit); end < limit && buffer[end] != '\n'; ) {
+                end = dialect.fieldEnd(buffer, end + 1, limit);
             }
         }
         if (end == limit && !atEnd) {
             return MORE;
         }
-        // PostgreSQL escapes a carriage return in a value, and MySQL does not.
-        int last = !dialect.mysql() && end > start && buffer[end - 1] == '\r' ? end - 1 : end;
-        if (ended && last > start) {
-            throw new LoadException(input.name() + ":" + line
-                    + ": more text follows the \\. that ends the rows; keep one table's rows in a file");
-        }
-        ended |= !dialect.mysql() && last == start + 2 && buffer[start] == '\\' && buffer[start + 1] == '.';
-        if (!ended) {
-            found(out, start, last, null);
-        }
-        for (line++; feed < end; feed = Words.find(buffer, feed + 1, end, Words.spread('\n'))) {
+        found(out, start, end, null);
+        for (line++; feed < end; feed = Words.find(buffer, feed + 1, end, FEEDS)) {
             line++;
         }
         return Math.min(limit, end + 1);

@@ -154,21 +154,18 @@ public record Header(
         Set<String> folded = new HashSet<>();
         Stream.concat(expected.names().stream(), reading.fields().stream().filter(name -> !name.equals("-")))
                 .forEach(name -> folded.add(Names.fold(name)));
-        int candidates = reading.skip() != null || lines.get(0).texts.contains(Shape.PROBLEM)
-                ? 1
-                : Math.min(lines.size(), LOOK_AT);
+        boolean isFirst = reading.skip() != null || lines.get(0).texts.contains(Shape.PROBLEM);
+int candidates = isFirst ? 1 : Math.min(lines.size(), LOOK_AT);
+Line rival = null;
         int best = 0;
         int most = 0;
         for (int i = 0; i < candidates && most < folded.size(); i++) {
             // A line below the first must do better than the rows that it would turn into a title.
             int matches = matches(names(lines, i, reading.headerRows(), folded), folded);
             if (matches > most && (most == 0 || !lines.get(i).hasData() || matches > most + 1)) {
-                best = i;
-                most = matches;
-            }
-        }
-        Line rival = null;
-        if (reading.skip() == null && (most == 0 || most * 2L < lines.get(best).filled())) {
+                rival = rival == null && headsRecords(lines, best, i, most) ? lines.get(best) : rival;
+best = i; most = matches; } }
+if (!isFirst && (most == 0 || most * 2L < lines.get(best).filled())) {
             HeaderGuess guess = new HeaderGuess(lines);
             int widest = guess.firstWideLine();
             best = most == 0 || widest < best ? widest : best;
@@ -219,7 +216,13 @@ public record Header(
                 doubt);
     }
 
-    private static boolean isRightBelow(List<Line> lines, int place) {
+    /** Whether a line is mostly columns' names, with a record under it before a better header. Skipping it would lose records. */
+private static boolean headsRecords(List<Line> lines, int place, int better, int matches) {
+Line line = lines.get(place);
+return matches > 1 && matches * 2L > line.filled() && place + 1 < better && isRightBelow(lines, place + 1) && lines.get(place + 1).filled() * 2 > line.filled();
+}
+
+private static boolean isRightBelow(List<Line> lines, int place) {
         return place > 0 && lines.get(place - 1).number + 1 == lines.get(place).number;
     }
 

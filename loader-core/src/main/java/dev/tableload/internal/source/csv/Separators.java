@@ -32,7 +32,8 @@ record Separators(List<String> lines, boolean hasHeader) {
                         .findFirst()
                         .filter(mark -> (hasHeader || mark.length() > 2)
                                 && !StringUtils.containsAny(first.replace(mark, ""), mark.replaceAll("[^|;]", "")))
-                        .filter(mark -> 10
+                        .filter(mark -> mark.length() > 2 || isEven(mark) || !isEven("|"))
+.filter(mark -> 10
                                         * lines.stream()
                                                 .filter(line -> StringUtils.countMatches(line, mark)
                                                         == StringUtils.countMatches(first, mark))
@@ -40,7 +41,11 @@ record Separators(List<String> lines, boolean hasHeader) {
                                 > 7L * lines.size()));
     }
 
-    /** For a file that seems to have one column: a mark that every line has equally often. */
+    private boolean isEven(String mark) {
+return lines.stream().map(line -> StringUtils.countMatches(line, mark)).distinct().count() == 1;
+}
+
+/** For a file that seems to have one column: a mark that every line has equally often. */
     Optional<String> unusual() {
         // Times and sentences have colons and spaces, but their headers do not have as many.
         return Stream.concat(
@@ -50,21 +55,11 @@ record Separators(List<String> lines, boolean hasHeader) {
                                         UNUSUAL.matcher(first).results().map(MatchResult::group)),
                         Stream.of(" "))
                 .filter(mark -> hasHeader || !mark.matches("[: @]"))
-                .filter(mark -> {
-                    Set<Integer> counts = lines.stream()
-                            .map(line -> StringUtils.countMatches(line, mark))
-                            .collect(Collectors.toSet());
-                    return lines.size() > 1
-                            && counts.size() == 1
-                            && counts.iterator().next() >= (mark.equals(" ") || !hasHeader ? 2 : 1);
-                })
+                .filter(mark -> lines.size() > 1 && isEven(mark) && StringUtils.countMatches(lines.get(0), mark) >= (mark.equals(" ") || !hasHeader ? 2 : 1))
                 .findFirst();
     }
 
     boolean areAligned() {
-        return lines.size() > 2
-                && lines.stream()
-                        .limit(lines.size() - 1L)
-                        .allMatch(line -> ALIGNED.matcher(line).find());
+        return lines.size() > 2 && (lines.get(1).matches("-++( -++)++ *") || lines.stream().limit(lines.size() - 1L).allMatch(line -> ALIGNED.matcher(line).find()));
     }
 }

@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks an XML document to its records, and reads each as its attributes and elements. It never reads a DTD or another file. */
 final class XmlRecords implements Closeable {
-    /** The header of a record's own text. */
-    private static final String TEXT = "text";
-
     private static final int DEEPEST = 100;
 
     private final InputStream in;
     private final XMLStreamReader xml;
     /** The names of the open elements, from the root's. */
     private final List<String> open = new ArrayList<>();
+
+    /** The record's text so far, without its tags. */
+    private final StringBuilder allText = new StringBuilder();
 
     private long size;
     private int line;
@@ -63,7 +63,7 @@ final class XmlRecords implements Closeable {
                         + finding
                         + (finding.contains("entity")
                                 ? "; entities are not read, so write the characters themselves"
-                                : "; mend the file, or get it again"));
+                                : finding.contains("prolog") ? "; if it has another format, give that with --format" : "; mend the file, or get it again"));
     }
 
     private int nextEvent() throws IOException {
@@ -115,46 +115,41 @@ final class XmlRecords implements Closeable {
         return !XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(xml.getAttributeNamespace(attribute));
     }
 
-    /** Reads the current element to its end. A nested value's header is its path, and one that is repeated has several values. */
-    Map<String, List<@Nullable String>> record() throws IOException {
-        Map<String, List<@Nullable String>> values = new LinkedHashMap<>();
+    /** Reads the current element to its end. */
+    XmlElement record() throws IOException {
         size = 0;
-        read("", values, 0, false);
+        allText.setLength(0);
+        XmlElement record = read(0, false);
         open.remove(open.size() - 1);
-        return values;
+        return record;
     }
 
-    private void read(String path, Map<String, List<@Nullable String>> values, int depth, boolean namedByAttribute)
-            throws IOException {
+    private XmlElement read(int depth, boolean namedByAttribute) throws IOException {
         requireShallow(depth);
-        String prefix = path.isEmpty() ? "" : path + "/";
-        boolean hasParts = false;
+        count(8);
+        Map<String, List<XmlElement>> parts = new LinkedHashMap<>();
         for (int i = 0; i < xml.getAttributeCount(); i++) {
             if (isData(i) && !(namedByAttribute && xml.getAttributeLocalName(i).equals("name"))) {
-                add(values, prefix + "@" + xml.getAttributeLocalName(i), xml.getAttributeValue(i));
-                hasParts = true;
+                count(xml.getAttributeValue(i).length());
+                parts.put("@" + xml.getAttributeLocalName(i), List.of(new XmlElement(xml.getAttributeValue(i), Map.of())));
             }
         }
-        StringBuilder text = new StringBuilder();
+        int start = allText.length();
+        boolean hasOwnText = false;
         for (int event; (event = nextEvent()) != XMLStreamConstants.END_ELEMENT; ) {
             if (event == XMLStreamConstants.START_ELEMENT) {
                 // As mysqldump writes a column.
                 String name = xml.getLocalName().equals("field") ? xml.getAttributeValue(null, "name") : null;
-                read(prefix + requireNonNullElse(name, xml.getLocalName()), values, depth + 1, name != null);
-                hasParts = true;
+                parts.computeIfAbsent(requireNonNullElse(name, xml.getLocalName()), unused -> new ArrayList<>(1))
+                        .add(read(depth + 1, name != null));
             } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
                 count(xml.getTextLength());
-                text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+                hasOwnText |= !xml.isWhiteSpace();
+                allText.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
             }
         }
-        if ((!hasParts && !path.isEmpty()) || !text.toString().isBlank()) {
-            add(values, path.isEmpty() ? TEXT : path, text.toString());
-        }
-    }
-
-    private void add(Map<String, List<@Nullable String>> values, String header, String value) {
-        count(8);
-        values.computeIfAbsent(header, unused -> new ArrayList<>(1)).add(value.isEmpty() ? null : value);
+        // A text with markup in it includes the marked words.
+        return new XmlElement(hasOwnText || (parts.isEmpty() && depth > 0) ? allText.substring(start) : "", parts);
     }
 
     private void count(int bytes) {

@@ -1,5 +1,10 @@
 package dev.tableload.internal.source.xml;
 
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.batch.Records;
@@ -37,10 +42,12 @@ public final class XmlSource {
     private long places;
     private boolean childrenHaveParts;
 
-    /** How many elements are above a record, and the place of each header. */
+    /** How many elements are above a record, and the headers. */
     private int depth;
 
-    private final Map<String, Integer> fields = new LinkedHashMap<>();
+    private final Set<String> fields = new LinkedHashSet<>();
+
+private final Set<String> repeated = new HashSet<>();
 
     private XmlSource(Input input, @Nullable String records) {
         this.input = input;
@@ -94,7 +101,7 @@ public final class XmlSource {
         if (places == 0) {
             throw new LoadException("there is no element at " + place + "; check --records, whose letter case matters");
         }
-        boolean alike = children.size() <= 1 && (places == 1 || childrenHaveParts);
+        boolean alike = children.size() <= 1 && (childrenHaveParts || (places == 1 && !(stated && children.containsValue(1L))));
         boolean isWrapper = children.size() == 1
                 && children.containsValue(1L)
                 && grandchildren.values().stream().anyMatch(count -> count > 1);
@@ -112,10 +119,10 @@ public final class XmlSource {
         depth = path.size() + (alike ? 1 : 0);
     }
 
-    private @Nullable Map<String, List<@Nullable String>> next(XmlRecords xml) throws IOException {
+    private @Nullable Map<String, @Nullable Object> next(XmlRecords xml) throws IOException {
         for (List<String> names; (names = xml.nextElement()) != null; ) {
             if (names.size() == depth && isOnPath(names)) {
-                return xml.record();
+                return xml.record().fields(repeated);
             }
         }
         return null;
@@ -123,21 +130,23 @@ public final class XmlSource {
 
     private void findFields(ExpectedHeaders expected) throws IOException {
         try (XmlRecords xml = document()) {
-            for (Map<String, List<@Nullable String>> record; (record = next(xml)) != null; ) {
-                record.keySet().forEach(header -> fields.putIfAbsent(header, fields.size()));
+            for (Map<String, @Nullable Object> record; (record = next(xml)) != null; ) {
+fields.addAll(record.keySet());
                 if (fields.size() > Records.MAX_FIELDS) {
                     throw Header.tooWide("line", xml.line());
                 }
             }
         }
-        if (fields.isEmpty()) {
-            expected.columns().forEach(header -> fields.put(header, fields.size()));
+        // The parts of an element that only a later record repeats are in its list.
+fields.removeIf(header -> IntStream.range(0, header.length()).anyMatch(at -> header.charAt(at) == '/' && repeated.contains(header.substring(0, at))));
+if (fields.isEmpty()) {
+fields.addAll(expected.columns());
         }
     }
 
     private Format.Cursor cursor() throws IOException {
         XmlRecords xml = document();
-        List<FieldDef> definitions = fields.keySet().stream()
+        List<FieldDef> definitions = fields.stream()
                 .map(header -> FieldDef.named(header).build())
                 .toList();
         return new Format.Cursor() {
@@ -148,17 +157,16 @@ public final class XmlSource {
 
             @Override
             public long next(Format.Cells cells) throws IOException {
-                Map<String, List<@Nullable String>> record = XmlSource.this.next(xml);
+                Map<String, @Nullable Object> record = XmlSource.this.next(xml);
                 if (record == null) {
                     return 0;
                 }
-                for (String header : fields.keySet()) {
-                    List<@Nullable String> values = record.get(header);
-                    if (values == null) {
-                        cells.absent();
-                    } else {
-                        cells.value(values.size() == 1 ? values.get(0) : values);
-                    }
+                for (String header : fields) {
+if (record.containsKey(header)) {
+cells.value(record.get(header));
+} else {
+cells.absent();
+}
                 }
                 return xml.line();
             }

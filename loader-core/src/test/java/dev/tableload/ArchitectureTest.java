@@ -17,7 +17,7 @@ class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location ->
-                    !location.matches(Pattern.compile(".*(test-servers|/tableload/(cli|formats|testing)/).*")))
+                    !location.matches(Pattern.compile(".*(test-servers|/tableload/(cli|formats|spark|testing)/).*")))
             .importPackages("dev.tableload");
     private static final List<String> ORDER = Stream.of(
                     ".schema",
@@ -47,7 +47,7 @@ class ArchitectureTest {
                     ".internal.ledger..",
                     ".internal.commit",
                     ".internal.engine..",
-                    ".internal.migrate..",
+                    ".internal.migrate..", ".internal.parts",
                     "")
             .map(name -> "dev.tableload" + name)
             .toList();

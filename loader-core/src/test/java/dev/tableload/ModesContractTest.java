@@ -75,7 +75,7 @@ class ModesContractTest extends Contract {
         assertThat(table("t")).hasSize(5);
         assertRefused(csv("t", "id,v\n10,a\n16,changed\n").mode(mode).carry("v").resumable(true), "has changed since");
         assertThat(load(spec.get()).counts()).isEqualTo(new Counts(6, 4, 0, 0, 2));
-        assertThat(table("t")).containsExactly("1|old", "9|other", "10|a", "12|a", "13|a", "15|a");
+        assertThat(table("t")).containsExactly("1|old", "9|other", "10|a", "12|b", "13|b", "15|b");
         assertThat(rejects()).containsExactly("3|invalid", "6|invalid");
         assertThat(db.rows("SELECT status, rows_read FROM tableload.loads")).containsExactly("succeeded|6");
     }

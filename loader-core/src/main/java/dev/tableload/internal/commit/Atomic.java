@@ -43,7 +43,7 @@ class Atomic extends OneConnection {
     @Override
     public CommitResult finish(List<Checkpoint> loads) {
         runDeferredChecks();
-        Checkpoint.storeLast(ledger.on(session()), loads);
+        store(loads);
         try {
             transaction().commit();
             loads.forEach(load -> afterCommit(session(), load));
@@ -55,7 +55,11 @@ class Atomic extends OneConnection {
         }
     }
 
-    void afterCommit(Session session, Checkpoint load) {
+    void store(List<Checkpoint> loads) {
+Checkpoint.storeLast(ledger.on(session()), loads);
+}
+
+void afterCommit(Session session, Checkpoint load) {
         load.ids().moveSequences(session, dialect, load.remarks());
         if (load.rejects().end() > 64 << 20) {
             ledger.on(session).rejects().analyze();

@@ -154,7 +154,7 @@ public final class SpecFormat {
         settings.put(name, new Setting(get, set));
     }
 
-    Set<String> names() {
+    public Set<String> names() {
         return settings.keySet();
     }
 

@@ -64,8 +64,7 @@ public final class Spelling {
                         new SpellingVote.Question<Character>(
                                 STATE_MARK, needsProof ? null : '.', this::markProof, Spelling::isAmbiguous),
                         visitor -> scan(source, FieldType::isNumber, visitor));
-        this.orders = stated.dateOrder() != null
-                ? null
+        this.orders = stated.dateOrder() != null || source.shape().is(Shape.Trait.PART) ? null
                 : new SpellingVote<>(
                         source.name(),
                         new SpellingVote.Question<DateOrder>(
@@ -305,7 +304,12 @@ public final class Spelling {
         return order == null ? proven : order;
     }
 
-    @Nullable
+    /** What to do about a date for which {@link #dateOrder} gave none. */
+String orderRemedy() {
+return source.isEmpty() ? "write it year first, as in 2024-01-31" : "it reads both ways; give dateOrder, or replay with --date-order";
+}
+
+@Nullable
     DateOrder statedOrder() {
         return stated.dateOrder();
     }

@@ -156,7 +156,7 @@ final class TemporalConverter extends Converter {
                 ? requireNonNullElse(spelling.statedOrder(), DateOrder.DMY)
                 : spelling.dateOrder(proven);
         if (order == null) {
-            return invalid.because("write it year first, as in 2024-01-31");
+            return invalid.because(spelling.orderRemedy());
         }
         if (proven != null && proven != order) {
             return invalid.because("the file has the " + (order == DateOrder.DMY ? "day" : "month") + " first");

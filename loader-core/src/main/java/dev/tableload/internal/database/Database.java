@@ -63,24 +63,28 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database connect(String text, Map<String, String> environment) {
-        return connect(text, environment, false);
-    }
+        return connect(text, environment, false, 40); }
+
+/** For one of many processes, which must keep to one connection. */
+public static Database connectOnce(String text, Map<String, String> environment) {
+return connect(text, environment, false, 1);
+}
 
     /** A database that is only read. It must exist, and it is not given the password that is meant for the target. */
     public static Database connectToSource(String text, Map<String, String> environment) {
         Map<String, String> others = new HashMap<>(environment);
         others.keySet().removeAll(List.of("TABLELOAD_USER", "TABLELOAD_PASSWORD"));
-        return connect(text, others, true);
+        return connect(text, others, true, 40);
     }
 
-    private static Database connect(String text, Map<String, String> environment, boolean source) {
+    private static Database connect(String text, Map<String, String> environment, boolean source, int connections) {
         Handles handles = new Handles();
         Dialect dialect = Dialects.of(DatabaseUrl.parse(text).vendor());
         DatabaseUrl url = dialect.connector().complete(DatabaseUrl.parse(text), environment);
         HikariConfig config = new HikariConfig();
         config.setPoolName("tableload");
         config.setMinimumIdle(1);
-        config.setMaximumPoolSize(40);
+        config.setMaximumPoolSize(connections);
         config.setConnectionTimeout(5000);
         Map<String, String> properties = new HashMap<>(dialect.connector().defaults(url.jdbc(), environment));
         for (String key : List.of("user", "password")) {

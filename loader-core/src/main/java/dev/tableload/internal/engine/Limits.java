@@ -11,7 +11,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a load's counts must meet for it to go on, and to commit. */
-final class Limits {
+public final class Limits {
     private Limits() {}
 
     /** Whether so many more rejects would be over a fixed limit. */
@@ -20,7 +20,7 @@ final class Limits {
     }
 
     /** A number is checked at each reject, and a share only at the end, when there is no {@code latest}. */
-    static void checkRejects(@Nullable RejectLimit limit, Counts counts, @Nullable StoredReject latest) {
+    public static void checkRejects(@Nullable RejectLimit limit, Counts counts, @Nullable StoredReject latest) {
         if (limit != null
                 && (latest == null || !limit.percent())
                 && counts.rejected() > limit.allowedAmong(counts.read())) {
@@ -31,9 +31,18 @@ final class Limits {
         }
     }
 
-    /** What must hold before the last commit. */
+    public static void checkSomeAreGood(Counts counts, String table) {
+if (counts.read() > 0 && counts.rejected() == counts.read()) {
+throw new LoadException("every record was rejected; see whether their reasons name an option, and that this is the right file for " + table);
+}
+}
+
+/** What must hold before the last commit. */
     static void checkOutcome(LoadAccount load) {
         load.tally().check();
+if (load.plan().isPart()) {
+return;
+}
         Writing writing = load.plan().writing();
         Counts counts = load.tally().counts();
         checkRejects(writing.maxRejects(), counts, null);
@@ -42,14 +51,10 @@ final class Limits {
             throw new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
                     + ", and allows none unless --max-rejects is given");
         }
-        if (load.plan().isWholeTable()) {
-            return;
-        }
-        if (!load.isReplay() && counts.read() > 0 && counts.rejected() == counts.read()) {
-            throw new LoadException(
-                    "every record was rejected; see whether their reasons name an option, and that this is the right file for "
-                            + load.table().label());
-        }
+        if (load.plan().isWholeTable()) { return; }
+if (!load.isReplay()) {
+checkSomeAreGood(counts, load.table().label());
+}
         if (writing.mode() == Mode.REPLACE && counts.loaded() == 0) {
             throw new LoadException("no row would be loaded, so the replace would only empty "
                     + load.table().label() + "; check the file");

@@ -1,5 +1,7 @@
 package dev.tableload.internal.engine;
 
+import java.util.Optional;
+
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.ddl.SchemaNames;
 import dev.tableload.internal.dialect.Dialect;
@@ -51,14 +53,13 @@ record Refusals(LedgerSchema ledger, Job job) {
                                 ? "-"
                                 : FilenameUtils.getName(origins.get(0).name()).replaceFirst("\\..*", "");
         TableFinder tables = new TableFinder(session.session(), dialect);
-        TableName table = TableFinder.isName(typed)
-                ? tables.find(typed).orElse(new TableName("", typed))
-                : new TableName("", "-");
+        Optional<TableName> found = TableFinder.isName(typed) ? tables.find(typed) : Optional.empty();
+TableName table = found.orElse(new TableName("", TableFinder.isName(typed) ? typed : "-"));
         String stored = StoredSpec.write(spec, table, List.of());
         long id = session.loads()
                 .start(
                         new NewLoad(
-                                table.schema().isEmpty() ? table.name() : dialect.label(table),
+                                found.map(dialect::label).orElse(table.name()),
                                 origins.isEmpty() ? List.of(new Origin("-", "", "")) : origins,
                                 spec.writing().mode(),
                                 "-",

@@ -40,7 +40,7 @@ public final class QuerySource implements RecordSource {
         for (Exporter.Field field : fields) {
             if (types.put(field.name(), field.type()) != null) {
                 throw new LoadException(
-                        "the query has two fields named \"" + field.name() + "\"; give one another name with AS");
+                        "there are two fields named \"" + field.name() + "\"; give one another name with AS");
             }
         }
         Map<String, Object> settings = new HashMap<>(TypedSource.AS_CSV);

@@ -52,18 +52,18 @@ final class RowFile implements AutoCloseable {
         end(thrown);
     }
 
-    private synchronized void describe(List<Exporter.Field> found) {
+    synchronized void describe(List<Exporter.Field> found) {
         fields = found;
         notifyAll();
     }
 
-    private synchronized void end(@Nullable Throwable thrown) {
+    synchronized void end(@Nullable Throwable thrown) {
         failure = thrown;
         ended = true;
         notifyAll();
     }
 
-    private void append(Bytes block) {
+    void append(Bytes block) {
         digest.add(ByteBuffer.wrap(block.array, 0, block.size));
         try {
             // The channel keeps a buffer for each thread as large as its largest write.

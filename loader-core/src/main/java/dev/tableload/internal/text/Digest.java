@@ -29,13 +29,23 @@ public final class Digest {
         return this;
     }
 
-    /** How the digest of so many bytes begins. */
+    public long bits() {
+return first.getValue() << 32 | second.getValue();
+}
+
+/** Spreads each bit over the others. */
+public static long mix(long bits) {
+long product = (bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L;
+return product ^ product >>> 29;
+}
+
+/** How the digest of so many bytes begins. */
     public static String beginning(long size) {
         return size + "-";
     }
 
     @Override
     public String toString() {
-        return beginning(size) + HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
+        return beginning(size) + HexFormat.of().toHexDigits(bits());
     }
 }

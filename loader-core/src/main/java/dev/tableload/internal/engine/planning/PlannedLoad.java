@@ -116,7 +116,12 @@ public record PlannedLoad(
         return sources.get(0).source.shape().is(Shape.Trait.WHOLE_TABLE);
     }
 
-    public Writing writing() {
+    /** Whether it is one part of a load that several processes make. */
+public boolean isPart() {
+return sources.get(0).source.shape().is(Shape.Trait.PART);
+}
+
+public Writing writing() {
         return spec.writing();
     }
 

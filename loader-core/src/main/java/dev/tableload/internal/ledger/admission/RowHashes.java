@@ -1,5 +1,7 @@
 package dev.tableload.internal.ledger.admission;
 
+import dev.tableload.internal.text.Digest;
+
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Vector;
@@ -67,10 +69,10 @@ final class RowHashes {
         }
         long[] hashes = new long[rows.length];
         for (Slot slot : read) {
-            add(slot.in(batch), mix(slot.name().hashCode()), rows, hashes);
+            add(slot.in(batch), Digest.mix(slot.name().hashCode()), rows, hashes);
         }
         for (int i = 0; i < hashes.length; i++) {
-            hashes[i] = mix(hashes[i]) >>> (64 - RowSample.BITS);
+            hashes[i] = Digest.mix(hashes[i]) >>> (64 - RowSample.BITS);
         }
         int[] hashed = rows;
         int setAside = batch.setAside;
@@ -86,7 +88,7 @@ final class RowHashes {
     private static void add(Vector vector, long seed, int[] rows, long[] hashes) {
         for (int i = 0; i < rows.length; i++) {
             if (vector.has(rows[i])) {
-                hashes[i] += mix(seed ^ value(vector, rows[i]));
+                hashes[i] += Digest.mix(seed ^ value(vector, rows[i]));
             }
         }
     }
@@ -104,24 +106,21 @@ final class RowHashes {
             value /= 10;
             extra--;
         }
-        return value + mix(extra);
+        return value + Digest.mix(extra);
     }
 
     private static long bytes(byte[] array, int from, int to) {
         long hash = (long) to - from;
         int at = from;
         for (; at + 8 <= to; at += 8) {
-            hash = mix(hash ^ (long) LONGS.get(array, at));
+            hash = Digest.mix(hash ^ (long) LONGS.get(array, at));
         }
         long rest = 0;
         for (; at < to; at++) {
             rest = rest << 8 | (array[at] & 0xFF);
         }
-        return mix(hash) ^ rest;
+        return Digest.mix(hash) ^ rest;
     }
 
-    private static long mix(long bits) {
-        long product = (bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L;
-        return product ^ product >>> 29;
-    }
+    
 }

@@ -48,18 +48,21 @@ public record Loads(LedgerSession ledger) {
                 .executeAndReturnGeneratedKeys(ledger.dialect().syntax().fold("id"))
                 .map((row, context) -> row.getLong(1))
                 .one();
-        PreparedBatch sources = ledger.batch(
-                "INSERT INTO {load_sources} (load_id, place, source, fingerprint, first_record_hash) VALUES (:id, :place, :name, :fingerprint, :first)");
-        for (Origin origin : load.origins()) {
+        addSources(id, 0, load.origins());
+return id;
+}
+
+void addSources(long id, int firstPlace, List<Origin> origins) {
+PreparedBatch sources = ledger.batch("INSERT INTO {load_sources} (load_id, place, source, fingerprint, first_record_hash) VALUES (:id, :place, :name, :fingerprint, :first)");
+for (Origin origin : origins) {
             sources.bind("id", id)
-                    .bind("place", sources.size())
+                    .bind("place", firstPlace + sources.size())
                     .bind("name", ledger.stored(origin.name()))
                     .bind("fingerprint", ledger.stored(Origin.stored(origin.fingerprint())))
                     .bind("first", Origin.stored(origin.firstRecord()))
                     .add();
         }
         sources.execute();
-        return id;
     }
 
     /** Stores what takes a whole reading of the sources to know: their fingerprints, and samples of their rows. */
@@ -173,12 +176,16 @@ public record Loads(LedgerSession ledger) {
 
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
+return locked(id).status();
+}
+
+/** A load that nobody else can change until this transaction ends. */
+LoadRecord locked(long id) {
         ledger.lockByUpdate("{loads}", Selection.ALL.equal("id", id));
         return select("WHERE id = :id" + ledger.dialect().syntax().forUpdate())
                 .bind("id", id)
                 .map(this::record)
-                .one()
-                .status();
+                .one();
     }
 
     public List<String> sourceNames(long id) {
@@ -190,7 +197,15 @@ public record Loads(LedgerSession ledger) {
 
     /** What is committed. */
     public Progress progress(long id) {
-        return select("WHERE id = :id")
+return progress(id, "");
+}
+
+/** The same, though it be newer than this transaction's snapshot. */
+Progress lockedProgress(long id) {
+return progress(id, ledger.dialect().syntax().forUpdate());
+}
+
+private Progress progress(long id, String lock) { return select("WHERE id = :id" + lock)
                 .bind("id", id)
                 .map((row, context) -> row.getLong("records_committed") == 0
                         ? Progress.NONE

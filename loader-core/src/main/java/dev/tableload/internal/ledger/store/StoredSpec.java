@@ -39,7 +39,13 @@ public final class StoredSpec {
     /** One source's entry. */
     public record SourceSpec(Node node, List<String> headers) {
 
-        /** The header that supplies a column, if any does. */
+        private SourceSpec named(String name) {
+Map<String, Node> entries = new LinkedHashMap<>(node.map());
+entries.put("name", Node.of(node.file(), name));
+return new SourceSpec(new Node(node.file(), node.line(), entries), headers);
+}
+
+/** The header that supplies a column, if any does. */
         public Optional<String> headerOfColumn(String column) {
             return node.find("columns")
                     .flatMap(columns -> columns.find(column))
@@ -127,9 +133,10 @@ public final class StoredSpec {
                 .map();
     }
 
-    Optional<SourceSpec> findSource(String name) {
-        return Optional.ofNullable(sources.get(name));
-    }
+    /** The parts of a load share the entry of the whole. */
+Optional<SourceSpec> findSource(String name) {
+return Optional.ofNullable(sources.get(name)).or(() -> Optional.ofNullable(sources.get(Parts.loadOf(name))).map(whole -> whole.named(name)));
+}
 
     public SourceSpec source(String name) {
         return findSource(name)

@@ -91,7 +91,7 @@
                   </excludes>
                 </filter>
               </filters>
-              <!-- SQLite's native code and H2's files name their classes, so those two stay where they are. -->
+              <!-- Drivers stay where they are, since a cluster's own copy may be the one that answers a URL. -->
               <relocations>
                 <relocation>
                   <pattern>ch.randelshofer</pattern>
@@ -128,14 +128,6 @@
                 <relocation>
                   <pattern>org.jdbi</pattern>
                   <shadedPattern>dev.tableload.shaded.org.jdbi</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.mariadb</pattern>
-                  <shadedPattern>dev.tableload.shaded.org.mariadb</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.postgresql</pattern>
-                  <shadedPattern>dev.tableload.shaded.org.postgresql</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.snakeyaml</pattern>

@@ -47,7 +47,8 @@ class ArchitectureTest {
                     ".internal.ledger..",
                     ".internal.commit",
                     ".internal.engine..",
-                    ".internal.migrate..", ".internal.parts",
+                    ".internal.migrate..",
+                    ".internal.parts",
                     "")
             .map(name -> "dev.tableload" + name)
             .toList();

@@ -1,8 +1,8 @@
 package dev.tableload;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.spec.LoadSpec;
@@ -215,27 +215,32 @@ class ExportsTest extends WithoutDatabase {
     }
 
     @Test
-void repeatedXmlElementsHaveOneShapeAndStayTogether() {
-assertThat(read(named("in.xml", "<f><i><id>1</id><v>c</v></i><i><id>2</id><v>a</v><v>b</v></i></f>")))
-.containsExactly("1|[\"c\"]", "2|[\"a\",\"b\"]");
-assertThat(read(named("in.xml", "<f><i><id>1</id><v><s>c</s></v></i><i><id>2</id><v><s>a</s></v><v><q>3</q></v></i></f>")))
-.containsExactly("1|[{\"s\":\"c\"}]", "2|[{\"s\":\"a\"},{\"q\":\"3\"}]");
-assertThat(read(named("in.xml", "<f><i><id>1</id><v>a <b>big</b> one</v></i></f>"))).containsExactly("1|a big one");
-assertThat(read(named("in.xml", "<f><i><id>1</id></i></f>").records("/f/i"))).containsExactly("1");
-}
+    void repeatedXmlElementsHaveOneShapeAndStayTogether() {
+        assertThat(read(named("in.xml", "<f><i><id>1</id><v>c</v></i><i><id>2</id><v>a</v><v>b</v></i></f>")))
+                .containsExactly("1|[\"c\"]", "2|[\"a\",\"b\"]");
+        assertThat(read(named(
+                        "in.xml",
+                        "<f><i><id>1</id><v><s>c</s></v></i><i><id>2</id><v><s>a</s></v><v><q>3</q></v></i></f>")))
+                .containsExactly("1|[{\"s\":\"c\"}]", "2|[{\"s\":\"a\"},{\"q\":\"3\"}]");
+        assertThat(read(named("in.xml", "<f><i><id>1</id><v>a <b>big</b> one</v></i></f>")))
+                .containsExactly("1|a big one");
+        assertThat(read(named("in.xml", "<f><i><id>1</id></i></f>").records("/f/i")))
+                .containsExactly("1");
+    }
 
-@Test
-void recordsAreNotSkippedAsATitle() {
-String joined = "id,n,v\n1,a,1\n2,b,2\nid,n,v,w\n3,c,3,4\n";
-assertRefused(csv("id: {type: int}, n: {type: text}, v: {type: int}, w: {type: int}", joined), "--skip 0");
-for (String text : List.of(joined, "Name,,\nAnn,Lee,Paris\nBob,Ray,Rome\n")) {
-assertThatThrownBy(() -> types(inferred(text))).hasMessageContaining("--skip 0");
-}
-assertThat(types(inferred("a||c\n1||3\n4|5|6\n7||9\n"))).hasSize(3);
-assertThatThrownBy(() -> types(inferred("id name\n-- ----\n 1 Ann Lee\n"))).hasMessageContaining("--widths");
-}
+    @Test
+    void recordsAreNotSkippedAsATitle() {
+        String joined = "id,n,v\n1,a,1\n2,b,2\nid,n,v,w\n3,c,3,4\n";
+        assertRefused(csv("id: {type: int}, n: {type: text}, v: {type: int}, w: {type: int}", joined), "--skip 0");
+        for (String text : List.of(joined, "Name,,\nAnn,Lee,Paris\nBob,Ray,Rome\n")) {
+            assertThatThrownBy(() -> types(inferred(text))).hasMessageContaining("--skip 0");
+        }
+        assertThat(types(inferred("a||c\n1||3\n4|5|6\n7||9\n"))).hasSize(3);
+        assertThatThrownBy(() -> types(inferred("id name\n-- ----\n 1 Ann Lee\n")))
+                .hasMessageContaining("--widths");
+    }
 
-@Test
+    @Test
     void xmlReadsNoOtherFile() {
         String secret = file("secret.txt", "secret").toUri().toString();
         assertRefused(

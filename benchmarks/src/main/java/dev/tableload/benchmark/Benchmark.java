@@ -54,6 +54,7 @@ public final class Benchmark implements Callable<Integer> {
             Map<String, Callable<Race>> races = new LinkedHashMap<>();
             new OrderRaces(track).addTo(races);
             new FeedRaces(track).addTo(races);
+            new SparkRaces(track).addTo(races);
             new ShapeRaces(track).addTo(races);
             new WideRaces(track).addTo(races);
             new OrderRaces(track).withLedger(track.postgres);

@@ -161,7 +161,7 @@ class MigrationIT extends Processes {
                 .returns(1, Ended::exit)
                 .extracting(Ended::output)
                 .asString()
-                .contains("id = 7", "paid")
-                .doesNotContain("id = 8");
+                .contains("id = \"7\"", "paid")
+                .doesNotContain("\"8\"");
     }
 }

@@ -56,10 +56,10 @@ class Atomic extends OneConnection {
     }
 
     void store(List<Checkpoint> loads) {
-Checkpoint.storeLast(ledger.on(session()), loads);
-}
+        Checkpoint.storeLast(ledger.on(session()), loads);
+    }
 
-void afterCommit(Session session, Checkpoint load) {
+    void afterCommit(Session session, Checkpoint load) {
         load.ids().moveSequences(session, dialect, load.remarks());
         if (load.rejects().end() > 64 << 20) {
             ledger.on(session).rejects().analyze();

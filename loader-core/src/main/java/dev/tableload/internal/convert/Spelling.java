@@ -64,7 +64,8 @@ public final class Spelling {
                         new SpellingVote.Question<Character>(
                                 STATE_MARK, needsProof ? null : '.', this::markProof, Spelling::isAmbiguous),
                         visitor -> scan(source, FieldType::isNumber, visitor));
-        this.orders = stated.dateOrder() != null || source.shape().is(Shape.Trait.PART) ? null
+        this.orders = stated.dateOrder() != null || source.shape().is(Shape.Trait.PART)
+                ? null
                 : new SpellingVote<>(
                         source.name(),
                         new SpellingVote.Question<DateOrder>(
@@ -305,11 +306,13 @@ public final class Spelling {
     }
 
     /** What to do about a date for which {@link #dateOrder} gave none. */
-String orderRemedy() {
-return source.isEmpty() ? "write it year first, as in 2024-01-31" : "it reads both ways; give dateOrder, or replay with --date-order";
-}
+    String orderRemedy() {
+        return source.isEmpty()
+                ? "write it year first, as in 2024-01-31"
+                : "it reads both ways; give dateOrder, or replay with --date-order";
+    }
 
-@Nullable
+    @Nullable
     DateOrder statedOrder() {
         return stated.dateOrder();
     }

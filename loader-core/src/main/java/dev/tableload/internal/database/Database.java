@@ -63,12 +63,13 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database connect(String text, Map<String, String> environment) {
-        return connect(text, environment, false, 40); }
+        return connect(text, environment, false, 40);
+    }
 
-/** For one of many processes, which must keep to one connection. */
-public static Database connectOnce(String text, Map<String, String> environment) {
-return connect(text, environment, false, 1);
-}
+    /** For one of many processes, which must keep to one connection. */
+    public static Database connectOnce(String text, Map<String, String> environment) {
+        return connect(text, environment, false, 1);
+    }
 
     /** A database that is only read. It must exist, and it is not given the password that is meant for the target. */
     public static Database connectToSource(String text, Map<String, String> environment) {

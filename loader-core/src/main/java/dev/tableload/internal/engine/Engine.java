@@ -77,11 +77,11 @@ public final class Engine {
     }
 
     /** Runs one load, whose dataset the caller has made, in the caller's own way to commit. */
-public LoadReport run(Task task, LoadListener listener, Supplier<UnitOfWork> commits) {
-return attempts(List.of(task), listener, commits, refusal -> {}).get(0);
-}
+    public LoadReport run(Task task, LoadListener listener, Supplier<UnitOfWork> commits) {
+        return attempts(List.of(task), listener, commits, refusal -> {}).get(0);
+    }
 
-/** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
+    /** The dataset for a spec's kind of source. {@code forFiles} sees one of files first. */
     static Dataset datasetOf(LoadSpec spec, LoadListener listener, UnaryOperator<FileDataset> forFiles) {
         for (Source source : spec.sources()) {
             if (source instanceof Source.FromQuery query) {

@@ -32,17 +32,19 @@ public final class Limits {
     }
 
     public static void checkSomeAreGood(Counts counts, String table) {
-if (counts.read() > 0 && counts.rejected() == counts.read()) {
-throw new LoadException("every record was rejected; see whether their reasons name an option, and that this is the right file for " + table);
-}
-}
+        if (counts.read() > 0 && counts.rejected() == counts.read()) {
+            throw new LoadException(
+                    "every record was rejected; see whether their reasons name an option, and that this is the right file for "
+                            + table);
+        }
+    }
 
-/** What must hold before the last commit. */
+    /** What must hold before the last commit. */
     static void checkOutcome(LoadAccount load) {
         load.tally().check();
-if (load.plan().isPart()) {
-return;
-}
+        if (load.plan().isPart()) {
+            return;
+        }
         Writing writing = load.plan().writing();
         Counts counts = load.tally().counts();
         checkRejects(writing.maxRejects(), counts, null);
@@ -51,10 +53,12 @@ return;
             throw new LoadException("the replace has " + Values.count(counts.rejected(), "reject")
                     + ", and allows none unless --max-rejects is given");
         }
-        if (load.plan().isWholeTable()) { return; }
-if (!load.isReplay()) {
-checkSomeAreGood(counts, load.table().label());
-}
+        if (load.plan().isWholeTable()) {
+            return;
+        }
+        if (!load.isReplay()) {
+            checkSomeAreGood(counts, load.table().label());
+        }
         if (writing.mode() == Mode.REPLACE && counts.loaded() == 0) {
             throw new LoadException("no row would be loaded, so the replace would only empty "
                     + load.table().label() + "; check the file");

@@ -1,7 +1,5 @@
 package dev.tableload.internal.engine;
 
-import java.util.Optional;
-
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.ddl.SchemaNames;
 import dev.tableload.internal.dialect.Dialect;
@@ -18,6 +16,7 @@ import dev.tableload.row.Secrets;
 import dev.tableload.spec.Job;
 import dev.tableload.spec.LoadSpec;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.FilenameUtils;
 
 /** Enters a job that was refused before its first row as failed, so that monitoring sees it. It never creates a ledger. */
@@ -54,7 +53,7 @@ record Refusals(LedgerSchema ledger, Job job) {
                                 : FilenameUtils.getName(origins.get(0).name()).replaceFirst("\\..*", "");
         TableFinder tables = new TableFinder(session.session(), dialect);
         Optional<TableName> found = TableFinder.isName(typed) ? tables.find(typed) : Optional.empty();
-TableName table = found.orElse(new TableName("", TableFinder.isName(typed) ? typed : "-"));
+        TableName table = found.orElse(new TableName("", TableFinder.isName(typed) ? typed : "-"));
         String stored = StoredSpec.write(spec, table, List.of());
         long id = session.loads()
                 .start(

@@ -1,5 +1,7 @@
 package dev.tableload.internal.parts;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tableload.internal.database.Database;
 import dev.tableload.internal.database.Transaction;
 import dev.tableload.internal.dialect.Transactions;
@@ -21,142 +23,156 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A load in parts, as the process that leads it sees it. It enters the load in the ledger, shows it alive while open, and ends it. */
 public final class SharedLoad implements AutoCloseable {
-/**
- * One run's idea of the load.
- *
- * @param name the same in every run of the same load
- * @param isEpoch whether it is one slice of a stream, which may well have only bad rows, in a table that others empty
- * @param trustsName whether the name alone shows that a load which succeeded had the same rows
- */
-public record Run(String name, int parts, boolean isEpoch, boolean trustsName) {}
+    /**
+     * One run's idea of the load.
+     *
+     * @param name the same in every run of the same load
+     * @param isEpoch whether it is one slice of a stream, which may well have only bad rows, in a table that others empty
+     * @param trustsName whether the name alone shows that a load which succeeded had the same rows
+     */
+    public record Run(String name, int parts, boolean isEpoch, boolean trustsName) {}
 
-private final Terms terms;
-private final Run run;
-private final LoadRecord entry;
-private final Database database;
-private final LedgerSchema ledger;
-private @Nullable Transaction alive;
+    private final Terms terms;
+    private final Run run;
+    private final LoadRecord entry;
+    private final Database database;
+    private final LedgerSchema ledger;
+    private @Nullable Transaction alive;
 
-public SharedLoad(Terms terms, Run run) {
-this.terms = terms;
-this.run = run;
-try (Database first = Database.connect(terms.url(), terms.environment())) {
-this.entry = enter(new LedgerSchema(first, terms.ledger()), terms.plan(first, run.name));
-}
-this.database = Database.connectOnce(terms.url(), terms.environment());
-this.ledger = new LedgerSchema(database, terms.ledger());
-try {
-if (!hasOneWriter()) {
-alive = new Transaction(database.dialect(), database.open());
-alive.begin(new Transactions.Purpose(ZoneOffset.UTC, true));
-ledger.on(alive.session()).locks().hold(id());
-}
-} catch (RuntimeException e) {
-close();
-throw database.failure(e);
-}
-}
+    public SharedLoad(Terms terms, Run run) {
+        this.terms = terms;
+        this.run = run;
+        try (Database first = Database.connect(terms.url(), terms.environment())) {
+            this.entry = enter(new LedgerSchema(first, terms.ledger()), terms.plan(first, run.name));
+        }
+        this.database = Database.connectOnce(terms.url(), terms.environment());
+        this.ledger = new LedgerSchema(database, terms.ledger());
+        try {
+            if (!hasOneWriter()) {
+                alive = new Transaction(database.dialect(), database.open());
+                alive.begin(new Transactions.Purpose(ZoneOffset.UTC, true));
+                ledger.on(alive.session()).locks().hold(id());
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw database.failure(e);
+        }
+    }
 
-private LoadRecord enter(LedgerSchema schema, Terms.Planned planned) {
-History.View view = planned.view();
-String beginning = "parts " + Digest.of(run.name + "\n" + view.viewpoint()) + " ";
-NewLoad load = new NewLoad(view.table(), List.of(new Origin(run.name, beginning + run.parts, "")), terms.spec().writing().mode(), StoredSpec.settingsHash(terms.spec()), view.isEmpty(), view.viewpoint(), null);
-schema.migrateFrom(schema.database().with(schema::version));
-try (Session session = schema.database().open()) {
-schema.on(session).locks().failAbandonedLoads();
-}
-return schema.inTransaction(session -> {
-session.locks().lock(List.of(view.table() + " " + beginning));
-LoadRecord earlier = Parts.latest(session, view.table(), beginning).filter(found -> stands(session, found, view)).orElse(null);
-if (earlier == null) {
-long id = session.loads().start(load, planned.spec());
-return session.loads().find(id).orElseThrow();
-}
-if (!isDone(earlier)) {
-requireSame(earlier, beginning);
-}
-session.loads().revive(earlier.id());
-return earlier;
-});
-}
+    private LoadRecord enter(LedgerSchema schema, Terms.Planned planned) {
+        History.View view = planned.view();
+        String beginning = "parts " + Digest.of(run.name + "\n" + view.viewpoint()) + " ";
+        NewLoad load = new NewLoad(
+                view.table(),
+                List.of(new Origin(run.name, beginning + run.parts, "")),
+                terms.spec().writing().mode(),
+                StoredSpec.settingsHash(terms.spec()),
+                view.isEmpty(),
+                view.viewpoint(),
+                null);
+        schema.migrateFrom(schema.database().with(schema::version));
+        try (Session session = schema.database().open()) {
+            schema.on(session).locks().failAbandonedLoads();
+        }
+        return schema.inTransaction(session -> {
+            session.locks().lock(List.of(view.table() + " " + beginning));
+            LoadRecord earlier = Parts.latest(session, view.table(), beginning)
+                    .filter(found -> stands(session, found, view))
+                    .orElse(null);
+            if (earlier == null) {
+                long id = session.loads().start(load, planned.spec());
+                return session.loads().find(id).orElseThrow();
+            }
+            if (!isDone(earlier)) {
+                requireSame(earlier, beginning);
+            }
+            session.loads().revive(earlier.id());
+            return earlier;
+        });
+    }
 
-/** Whether an earlier run's load is the one to go on with. It is not if it loaded nothing, or the table has been emptied since. */
-private boolean stands(LedgerSession session, LoadRecord earlier, History.View view) {
-if (new Parts(session, earlier.id()).abandon()) {
-return false;
-}
-return run.isEpoch || earlier.status() == LoadRecord.Status.RUNNING || earlier.counts().loaded() == 0
-|| History.read(session, LedgerSchema.VERSION, view).standing(view).stream().anyMatch(source -> source.id() == earlier.id());
-}
+    /** Whether an earlier run's load is the one to go on with. It is not if it loaded nothing, or the table has been emptied since. */
+    private boolean stands(LedgerSession session, LoadRecord earlier, History.View view) {
+        if (new Parts(session, earlier.id()).abandon()) {
+            return false;
+        }
+        return run.isEpoch
+                || earlier.status() == LoadRecord.Status.RUNNING
+                || earlier.counts().loaded() == 0
+                || History.read(session, LedgerSchema.VERSION, view).standing(view).stream()
+                        .anyMatch(source -> source.id() == earlier.id());
+    }
 
-private void requireSame(LoadRecord earlier, String beginning) {
-String parts = requireNonNull(earlier.fingerprint()).substring(beginning.length());
-String known = "load " + earlier.id() + ", named \"" + run.name + "\", ";
-if (!parts.equals(String.valueOf(run.parts))) {
-throw new LoadException(known + "had " + parts + " partitions, and this run has " + run.parts + "; split the rows as before, or give another name if they are other rows");
-}
-if (!StoredSpec.settingsHash(new StoredSpec(earlier).settings(run.name).build()).equals(StoredSpec.settingsHash(terms.spec()))) {
-throw new LoadException(known + "had other options; give the same ones, or another name if these are other rows");
-}
-}
+    private void requireSame(LoadRecord earlier, String beginning) {
+        String parts = requireNonNull(earlier.fingerprint()).substring(beginning.length());
+        String known = "load " + earlier.id() + ", named \"" + run.name + "\", ";
+        if (!parts.equals(String.valueOf(run.parts))) {
+            throw new LoadException(known + "had " + parts + " partitions, and this run has " + run.parts
+                    + "; split the rows as before, or give another name if they are other rows");
+        }
+        if (!StoredSpec.settingsHash(new StoredSpec(earlier).settings(run.name).build())
+                .equals(StoredSpec.settingsHash(terms.spec()))) {
+            throw new LoadException(
+                    known + "had other options; give the same ones, or another name if these are other rows");
+        }
+    }
 
-private boolean isDone(LoadRecord load) {
-return run.trustsName && load.status() == LoadRecord.Status.SUCCEEDED;
-}
+    private boolean isDone(LoadRecord load) {
+        return run.trustsName && load.status() == LoadRecord.Status.SUCCEEDED;
+    }
 
-/** Whether the parts need not even be looked at. */
-public boolean isDone() {
-return isDone(entry);
-}
+    /** Whether the parts need not even be looked at. */
+    public boolean isDone() {
+        return isDone(entry);
+    }
 
-public long id() {
-return entry.id();
-}
+    public long id() {
+        return entry.id();
+    }
 
-/** Whether the database takes one transaction at a time. */
-public boolean hasOneWriter() {
-return database.dialect().transactions().blocksOthers();
-}
+    /** Whether the database takes one transaction at a time. */
+    public boolean hasOneWriter() {
+        return database.dialect().transactions().blocksOthers();
+    }
 
-/** Once every part has landed: holds the whole against its limits, records that it succeeded, and gives its counts. */
-public Counts finish() {
-letGo();
-return ledger.inTransaction(session -> {
-Counts counts = session.loads().progress(id()).counts();
-if (entry.status() != LoadRecord.Status.SUCCEEDED) {
-Limits.checkRejects(terms.spec().writing().maxRejects(), counts, null);
-if (!run.isEpoch) {
-Limits.checkSomeAreGood(counts, entry.table());
-new NewRejects().conclude(session, id(), id());
-}
+    /** Once every part has landed: holds the whole against its limits, records that it succeeded, and gives its counts. */
+    public Counts finish() {
+        letGo();
+        return ledger.inTransaction(session -> {
+            Counts counts = session.loads().progress(id()).counts();
+            if (entry.status() != LoadRecord.Status.SUCCEEDED) {
+                Limits.checkRejects(terms.spec().writing().maxRejects(), counts, null);
+                if (!run.isEpoch) {
+                    Limits.checkSomeAreGood(counts, entry.table());
+                    new NewRejects().conclude(session, id(), id());
+                }
 
-new Parts(session, id()).end(null);
-}
-return counts;
-});
-}
+                new Parts(session, id()).end(null);
+            }
+            return counts;
+        });
+    }
 
-/** The parts that have landed stay, and a run under the same name goes on from there. */
-public void fail(String error) {
-letGo();
-ledger.inTransaction(session -> {
-new Parts(session, id()).end(error);
-return true;
-});
-}
+    /** The parts that have landed stay, and a run under the same name goes on from there. */
+    public void fail(String error) {
+        letGo();
+        ledger.inTransaction(session -> {
+            new Parts(session, id()).end(error);
+            return true;
+        });
+    }
 
-private void letGo() {
-Optional.ofNullable(alive).ifPresent(Transaction::close);
-alive = null;
-}
+    private void letGo() {
+        Optional.ofNullable(alive).ifPresent(Transaction::close);
+        alive = null;
+    }
 
-@Override
-public void close() {
-letGo();
-database.close();
-}
+    @Override
+    public void close() {
+        letGo();
+        database.close();
+    }
 }

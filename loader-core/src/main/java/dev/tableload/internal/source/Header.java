@@ -155,8 +155,8 @@ public record Header(
         Stream.concat(expected.names().stream(), reading.fields().stream().filter(name -> !name.equals("-")))
                 .forEach(name -> folded.add(Names.fold(name)));
         boolean isFirst = reading.skip() != null || lines.get(0).texts.contains(Shape.PROBLEM);
-int candidates = isFirst ? 1 : Math.min(lines.size(), LOOK_AT);
-Line rival = null;
+        int candidates = isFirst ? 1 : Math.min(lines.size(), LOOK_AT);
+        Line rival = null;
         int best = 0;
         int most = 0;
         for (int i = 0; i < candidates && most < folded.size(); i++) {
@@ -164,8 +164,11 @@ Line rival = null;
             int matches = matches(names(lines, i, reading.headerRows(), folded), folded);
             if (matches > most && (most == 0 || !lines.get(i).hasData() || matches > most + 1)) {
                 rival = rival == null && headsRecords(lines, best, i, most) ? lines.get(best) : rival;
-best = i; most = matches; } }
-if (!isFirst && (most == 0 || most * 2L < lines.get(best).filled())) {
+                best = i;
+                most = matches;
+            }
+        }
+        if (!isFirst && (most == 0 || most * 2L < lines.get(best).filled())) {
             HeaderGuess guess = new HeaderGuess(lines);
             int widest = guess.firstWideLine();
             best = most == 0 || widest < best ? widest : best;
@@ -217,12 +220,16 @@ if (!isFirst && (most == 0 || most * 2L < lines.get(best).filled())) {
     }
 
     /** Whether a line is mostly columns' names, with a record under it before a better header. Skipping it would lose records. */
-private static boolean headsRecords(List<Line> lines, int place, int better, int matches) {
-Line line = lines.get(place);
-return matches > 1 && matches * 2L > line.filled() && place + 1 < better && isRightBelow(lines, place + 1) && lines.get(place + 1).filled() * 2 > line.filled();
-}
+    private static boolean headsRecords(List<Line> lines, int place, int better, int matches) {
+        Line line = lines.get(place);
+        return matches > 1
+                && matches * 2L > line.filled()
+                && place + 1 < better
+                && isRightBelow(lines, place + 1)
+                && lines.get(place + 1).filled() * 2 > line.filled();
+    }
 
-private static boolean isRightBelow(List<Line> lines, int place) {
+    private static boolean isRightBelow(List<Line> lines, int place) {
         return place > 0 && lines.get(place - 1).number + 1 == lines.get(place).number;
     }
 

@@ -83,7 +83,8 @@ final class HeaderGuess {
                 .max();
         if (main.isPresent()) {
             int place = main.getAsInt();
-            boolean isBlock = place - wide <= LONGEST_BLOCK && !isTable(wide, place)
+            boolean isBlock = place - wide <= LONGEST_BLOCK
+                    && !isTable(wide, place)
                     && (width(lines.get(wide)) < width(lines.get(place))
                             || 2 * (place - wide) <= lines.size() - place + 1);
             return isBlock ? new Choice(place, null) : new Choice(wide, lines.get(place));
@@ -92,7 +93,10 @@ final class HeaderGuess {
             // The line above has so many blank cells that it looked like a title.
             Header.Line above = lines.get(wide - 1);
             boolean reaches = above.texts().size() >= usual
-                    && (above.filled() > 1 || usual == 2 || text(above, 0).isEmpty() || (dataFields.length == 0 && !text(above, 0).contains(" ")));
+                    && (above.filled() > 1
+                            || usual == 2
+                            || text(above, 0).isEmpty()
+                            || (dataFields.length == 0 && !text(above, 0).contains(" ")));
             if (above.filled() > 1 && isRecord(lines.get(wide)) && !hasYears(lines.get(wide))) {
                 return new Choice(wide - 1, null);
             }
@@ -104,12 +108,17 @@ final class HeaderGuess {
     }
 
     /** Whether some lines are names and then several records. Details are pairs of a label and a value, or have one line of values. */
-private boolean isTable(int from, int to) {
-Header.Line names = lines.get(from);
-return width(names) > 2 && !names.hasData() && lines.subList(from + 1, to).stream().filter(line -> line.hasData() && width(line) == width(names)).count() > 1;
-}
+    private boolean isTable(int from, int to) {
+        Header.Line names = lines.get(from);
+        return width(names) > 2
+                && !names.hasData()
+                && lines.subList(from + 1, to).stream()
+                                .filter(line -> line.hasData() && width(line) == width(names))
+                                .count()
+                        > 1;
+    }
 
-/** Whether a line has words where the records have numbers and dates. */
+    /** Whether a line has words where the records have numbers and dates. */
     private boolean hasNames(Header.Line line) {
         return dataFields.length > 0
                 && Arrays.stream(dataFields).noneMatch(field -> isData(line, field))

@@ -1,8 +1,7 @@
 package dev.tableload.internal.source;
 
-import java.util.HashSet;
-
 import dev.tableload.schema.DataType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,8 +39,8 @@ public record Shape(
         /** Its text stands for its own bytes in a binary column, as in MySQL's dumps. */
         RAW_BYTES,
         /** One part of a load that several processes make. Its rows prove nothing about the others', so it neither guesses nor is judged alone. */
-PART,
-/** A table that is being migrated. It is the right source even if it is empty, or has no good row. */
+        PART,
+        /** A table that is being migrated. It is the right source even if it is empty, or has no good row. */
         WHOLE_TABLE
     }
 
@@ -57,12 +56,12 @@ PART,
     public static final String CURRENCIES = "currencies";
 
     public Shape with(Trait trait) {
-Set<Trait> more = new HashSet<>(traits);
-more.add(trait);
-return new Shape(headers, spare, more, types, settings, notes);
-}
+        Set<Trait> more = new HashSet<>(traits);
+        more.add(trait);
+        return new Shape(headers, spare, more, types, settings, notes);
+    }
 
-public boolean is(Trait trait) {
+    public boolean is(Trait trait) {
         return traits.contains(trait);
     }
 

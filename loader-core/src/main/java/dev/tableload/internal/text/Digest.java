@@ -30,16 +30,16 @@ public final class Digest {
     }
 
     public long bits() {
-return first.getValue() << 32 | second.getValue();
-}
+        return first.getValue() << 32 | second.getValue();
+    }
 
-/** Spreads each bit over the others. */
-public static long mix(long bits) {
-long product = (bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L;
-return product ^ product >>> 29;
-}
+    /** Spreads each bit over the others. */
+    public static long mix(long bits) {
+        long product = (bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L;
+        return product ^ product >>> 29;
+    }
 
-/** How the digest of so many bytes begins. */
+    /** How the digest of so many bytes begins. */
     public static String beginning(long size) {
         return size + "-";
     }

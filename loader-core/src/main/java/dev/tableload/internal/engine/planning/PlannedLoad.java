@@ -117,11 +117,11 @@ public record PlannedLoad(
     }
 
     /** Whether it is one part of a load that several processes make. */
-public boolean isPart() {
-return sources.get(0).source.shape().is(Shape.Trait.PART);
-}
+    public boolean isPart() {
+        return sources.get(0).source.shape().is(Shape.Trait.PART);
+    }
 
-public Writing writing() {
+    public Writing writing() {
         return spec.writing();
     }
 

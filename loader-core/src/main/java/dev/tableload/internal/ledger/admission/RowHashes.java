@@ -1,7 +1,5 @@
 package dev.tableload.internal.ledger.admission;
 
-import dev.tableload.internal.text.Digest;
-
 import dev.tableload.internal.batch.Batch;
 import dev.tableload.internal.batch.Cell;
 import dev.tableload.internal.batch.Vector;
@@ -11,6 +9,7 @@ import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Key;
 import dev.tableload.internal.table.Rows;
 import dev.tableload.internal.table.Target;
+import dev.tableload.internal.text.Digest;
 import dev.tableload.schema.FieldDef;
 import dev.tableload.schema.FieldType;
 import java.lang.invoke.MethodHandles;
@@ -121,6 +120,4 @@ final class RowHashes {
         }
         return Digest.mix(hash) ^ rest;
     }
-
-    
 }

@@ -49,12 +49,13 @@ public record Loads(LedgerSession ledger) {
                 .map((row, context) -> row.getLong(1))
                 .one();
         addSources(id, 0, load.origins());
-return id;
-}
+        return id;
+    }
 
-void addSources(long id, int firstPlace, List<Origin> origins) {
-PreparedBatch sources = ledger.batch("INSERT INTO {load_sources} (load_id, place, source, fingerprint, first_record_hash) VALUES (:id, :place, :name, :fingerprint, :first)");
-for (Origin origin : origins) {
+    void addSources(long id, int firstPlace, List<Origin> origins) {
+        PreparedBatch sources = ledger.batch(
+                "INSERT INTO {load_sources} (load_id, place, source, fingerprint, first_record_hash) VALUES (:id, :place, :name, :fingerprint, :first)");
+        for (Origin origin : origins) {
             sources.bind("id", id)
                     .bind("place", firstPlace + sources.size())
                     .bind("name", ledger.stored(origin.name()))
@@ -176,11 +177,11 @@ for (Origin origin : origins) {
 
     /** A load's status, once any commit that is still on its way has arrived. */
     public LoadRecord.Status settledStatus(long id) {
-return locked(id).status();
-}
+        return locked(id).status();
+    }
 
-/** A load that nobody else can change until this transaction ends. */
-LoadRecord locked(long id) {
+    /** A load that nobody else can change until this transaction ends. */
+    LoadRecord locked(long id) {
         ledger.lockByUpdate("{loads}", Selection.ALL.equal("id", id));
         return select("WHERE id = :id" + ledger.dialect().syntax().forUpdate())
                 .bind("id", id)
@@ -197,15 +198,16 @@ LoadRecord locked(long id) {
 
     /** What is committed. */
     public Progress progress(long id) {
-return progress(id, "");
-}
+        return progress(id, "");
+    }
 
-/** The same, though it be newer than this transaction's snapshot. */
-Progress lockedProgress(long id) {
-return progress(id, ledger.dialect().syntax().forUpdate());
-}
+    /** The same, though it be newer than this transaction's snapshot. */
+    Progress lockedProgress(long id) {
+        return progress(id, ledger.dialect().syntax().forUpdate());
+    }
 
-private Progress progress(long id, String lock) { return select("WHERE id = :id" + lock)
+    private Progress progress(long id, String lock) {
+        return select("WHERE id = :id" + lock)
                 .bind("id", id)
                 .map((row, context) -> row.getLong("records_committed") == 0
                         ? Progress.NONE

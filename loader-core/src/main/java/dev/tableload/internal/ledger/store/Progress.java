@@ -1,12 +1,11 @@
 package dev.tableload.internal.ledger.store;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import dev.tableload.report.ColumnChanges;
 import dev.tableload.report.Counts;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How far a load has come.
@@ -20,10 +19,26 @@ public record Progress(
 
     Progress plus(Progress other) {
         Map<String, ColumnChanges> sums = new LinkedHashMap<>();
-        for (ColumnChanges more : Stream.concat(changes.stream(), other.changes.stream()).toList()) {
-            sums.merge(more.column(), more, (a, b) -> new ColumnChanges(a.column(), a.filled() + b.filled(), a.trimmed() + b.trimmed(), a.rounded() + b.rounded(), a.cleaned() + b.cleaned(), a.markers() + b.markers()));
+        for (ColumnChanges more :
+                Stream.concat(changes.stream(), other.changes.stream()).toList()) {
+            sums.merge(
+                    more.column(),
+                    more,
+                    (a, b) -> new ColumnChanges(
+                            a.column(),
+                            a.filled() + b.filled(),
+                            a.trimmed() + b.trimmed(),
+                            a.rounded() + b.rounded(),
+                            a.cleaned() + b.cleaned(),
+                            a.markers() + b.markers()));
         }
-        return new Progress(counts.plus(other.counts), updated + other.updated, unchanged + other.unchanged, removed + other.removed, committed + other.committed, List.copyOf(sums.values()));
+        return new Progress(
+                counts.plus(other.counts),
+                updated + other.updated,
+                unchanged + other.unchanged,
+                removed + other.removed,
+                committed + other.committed,
+                List.copyOf(sums.values()));
     }
 
     /** The same load after a rollback: it has read and rejected as much, and loaded nothing. */

@@ -40,12 +40,12 @@ public final class StoredSpec {
     public record SourceSpec(Node node, List<String> headers) {
 
         private SourceSpec named(String name) {
-Map<String, Node> entries = new LinkedHashMap<>(node.map());
-entries.put("name", Node.of(node.file(), name));
-return new SourceSpec(new Node(node.file(), node.line(), entries), headers);
-}
+            Map<String, Node> entries = new LinkedHashMap<>(node.map());
+            entries.put("name", Node.of(node.file(), name));
+            return new SourceSpec(new Node(node.file(), node.line(), entries), headers);
+        }
 
-/** The header that supplies a column, if any does. */
+        /** The header that supplies a column, if any does. */
         public Optional<String> headerOfColumn(String column) {
             return node.find("columns")
                     .flatMap(columns -> columns.find(column))
@@ -134,9 +134,10 @@ return new SourceSpec(new Node(node.file(), node.line(), entries), headers);
     }
 
     /** The parts of a load share the entry of the whole. */
-Optional<SourceSpec> findSource(String name) {
-return Optional.ofNullable(sources.get(name)).or(() -> Optional.ofNullable(sources.get(Parts.loadOf(name))).map(whole -> whole.named(name)));
-}
+    Optional<SourceSpec> findSource(String name) {
+        return Optional.ofNullable(sources.get(name))
+                .or(() -> Optional.ofNullable(sources.get(Parts.loadOf(name))).map(whole -> whole.named(name)));
+    }
 
     public SourceSpec source(String name) {
         return findSource(name)

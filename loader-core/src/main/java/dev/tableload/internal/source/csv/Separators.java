@@ -2,10 +2,8 @@ package dev.tableload.internal.source.csv;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -33,7 +31,7 @@ record Separators(List<String> lines, boolean hasHeader) {
                         .filter(mark -> (hasHeader || mark.length() > 2)
                                 && !StringUtils.containsAny(first.replace(mark, ""), mark.replaceAll("[^|;]", "")))
                         .filter(mark -> mark.length() > 2 || isEven(mark) || !isEven("|"))
-.filter(mark -> 10
+                        .filter(mark -> 10
                                         * lines.stream()
                                                 .filter(line -> StringUtils.countMatches(line, mark)
                                                         == StringUtils.countMatches(first, mark))
@@ -42,10 +40,14 @@ record Separators(List<String> lines, boolean hasHeader) {
     }
 
     private boolean isEven(String mark) {
-return lines.stream().map(line -> StringUtils.countMatches(line, mark)).distinct().count() == 1;
-}
+        return lines.stream()
+                        .map(line -> StringUtils.countMatches(line, mark))
+                        .distinct()
+                        .count()
+                == 1;
+    }
 
-/** For a file that seems to have one column: a mark that every line has equally often. */
+    /** For a file that seems to have one column: a mark that every line has equally often. */
     Optional<String> unusual() {
         // Times and sentences have colons and spaces, but their headers do not have as many.
         return Stream.concat(
@@ -55,11 +57,17 @@ return lines.stream().map(line -> StringUtils.countMatches(line, mark)).distinct
                                         UNUSUAL.matcher(first).results().map(MatchResult::group)),
                         Stream.of(" "))
                 .filter(mark -> hasHeader || !mark.matches("[: @]"))
-                .filter(mark -> lines.size() > 1 && isEven(mark) && StringUtils.countMatches(lines.get(0), mark) >= (mark.equals(" ") || !hasHeader ? 2 : 1))
+                .filter(mark -> lines.size() > 1
+                        && isEven(mark)
+                        && StringUtils.countMatches(lines.get(0), mark) >= (mark.equals(" ") || !hasHeader ? 2 : 1))
                 .findFirst();
     }
 
     boolean areAligned() {
-        return lines.size() > 2 && (lines.get(1).matches("-++( -++)++ *") || lines.stream().limit(lines.size() - 1L).allMatch(line -> ALIGNED.matcher(line).find()));
+        return lines.size() > 2
+                && (lines.get(1).matches("-++( -++)++ *")
+                        || lines.stream()
+                                .limit(lines.size() - 1L)
+                                .allMatch(line -> ALIGNED.matcher(line).find()));
     }
 }

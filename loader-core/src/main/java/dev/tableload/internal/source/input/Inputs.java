@@ -111,8 +111,13 @@ public final class Inputs implements AutoCloseable {
                 : null;
         if (source instanceof Source.FromUrl url) {
             // The URL's query may also stand after the members.
-String[] globAndQuery = requireNonNullElse(members, "").split("(?=\\?[^?]*=)", 2);
-fetch(members == null ? url : new Source.FromUrl(parts.group(1) + (globAndQuery.length > 1 ? globAndQuery[1] : "")), members == null ? null : globAndQuery[0], inputs);
+            String[] globAndQuery = requireNonNullElse(members, "").split("(?=\\?[^?]*=)", 2);
+            fetch(
+                    members == null
+                            ? url
+                            : new Source.FromUrl(parts.group(1) + (globAndQuery.length > 1 ? globAndQuery[1] : "")),
+                    members == null ? null : globAndQuery[0],
+                    inputs);
             return;
         }
         Path base = source instanceof Source.FromGlob glob ? glob.folder() : ((Source.FromPath) source).path();

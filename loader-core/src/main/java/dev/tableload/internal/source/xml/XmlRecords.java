@@ -63,7 +63,9 @@ final class XmlRecords implements Closeable {
                         + finding
                         + (finding.contains("entity")
                                 ? "; entities are not read, so write the characters themselves"
-                                : finding.contains("prolog") ? "; if it has another format, give that with --format" : "; mend the file, or get it again"));
+                                : finding.contains("prolog")
+                                        ? "; if it has another format, give that with --format"
+                                        : "; mend the file, or get it again"));
     }
 
     private int nextEvent() throws IOException {
@@ -131,7 +133,9 @@ final class XmlRecords implements Closeable {
         for (int i = 0; i < xml.getAttributeCount(); i++) {
             if (isData(i) && !(namedByAttribute && xml.getAttributeLocalName(i).equals("name"))) {
                 count(xml.getAttributeValue(i).length());
-                parts.put("@" + xml.getAttributeLocalName(i), List.of(new XmlElement(xml.getAttributeValue(i), Map.of())));
+                parts.put(
+                        "@" + xml.getAttributeLocalName(i),
+                        List.of(new XmlElement(xml.getAttributeValue(i), Map.of())));
             }
         }
         int start = allText.length();

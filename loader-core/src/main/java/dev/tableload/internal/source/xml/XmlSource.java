@@ -1,10 +1,5 @@
 package dev.tableload.internal.source.xml;
 
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tableload.internal.batch.Records;
@@ -23,9 +18,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ public final class XmlSource {
 
     private final Set<String> fields = new LinkedHashSet<>();
 
-private final Set<String> repeated = new HashSet<>();
+    private final Set<String> repeated = new HashSet<>();
 
     private XmlSource(Input input, @Nullable String records) {
         this.input = input;
@@ -101,7 +100,8 @@ private final Set<String> repeated = new HashSet<>();
         if (places == 0) {
             throw new LoadException("there is no element at " + place + "; check --records, whose letter case matters");
         }
-        boolean alike = children.size() <= 1 && (childrenHaveParts || (places == 1 && !(stated && children.containsValue(1L))));
+        boolean alike =
+                children.size() <= 1 && (childrenHaveParts || (places == 1 && !(stated && children.containsValue(1L))));
         boolean isWrapper = children.size() == 1
                 && children.containsValue(1L)
                 && grandchildren.values().stream().anyMatch(count -> count > 1);
@@ -131,24 +131,24 @@ private final Set<String> repeated = new HashSet<>();
     private void findFields(ExpectedHeaders expected) throws IOException {
         try (XmlRecords xml = document()) {
             for (Map<String, @Nullable Object> record; (record = next(xml)) != null; ) {
-fields.addAll(record.keySet());
+                fields.addAll(record.keySet());
                 if (fields.size() > Records.MAX_FIELDS) {
                     throw Header.tooWide("line", xml.line());
                 }
             }
         }
         // The parts of an element that only a later record repeats are in its list.
-fields.removeIf(header -> IntStream.range(0, header.length()).anyMatch(at -> header.charAt(at) == '/' && repeated.contains(header.substring(0, at))));
-if (fields.isEmpty()) {
-fields.addAll(expected.columns());
+        fields.removeIf(header -> IntStream.range(0, header.length())
+                .anyMatch(at -> header.charAt(at) == '/' && repeated.contains(header.substring(0, at))));
+        if (fields.isEmpty()) {
+            fields.addAll(expected.columns());
         }
     }
 
     private Format.Cursor cursor() throws IOException {
         XmlRecords xml = document();
-        List<FieldDef> definitions = fields.stream()
-                .map(header -> FieldDef.named(header).build())
-                .toList();
+        List<FieldDef> definitions =
+                fields.stream().map(header -> FieldDef.named(header).build()).toList();
         return new Format.Cursor() {
             @Override
             public List<FieldDef> fields() {
@@ -162,11 +162,11 @@ fields.addAll(expected.columns());
                     return 0;
                 }
                 for (String header : fields) {
-if (record.containsKey(header)) {
-cells.value(record.get(header));
-} else {
-cells.absent();
-}
+                    if (record.containsKey(header)) {
+                        cells.value(record.get(header));
+                    } else {
+                        cells.absent();
+                    }
                 }
                 return xml.line();
             }

@@ -17,7 +17,7 @@ class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location ->
-                    !location.matches(Pattern.compile(".*(test-servers|/tableload/(cli|formats|spark|testing)/).*")))
+                    !location.matches(Pattern.compile(".*(test-servers|/tableload/(cli|formats|s3|spark|testing)/).*")))
             .importPackages("dev.tableload");
     private static final List<String> ORDER = Stream.of(
                     ".schema",

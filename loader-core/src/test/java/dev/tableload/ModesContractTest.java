@@ -77,7 +77,8 @@ class ModesContractTest extends Contract {
         assertThat(load(spec.get()).counts()).isEqualTo(new Counts(6, 4, 0, 0, 2));
         assertThat(table("t")).containsExactly("1|old", "9|other", "10|a", "12|b", "13|b", "15|b");
         assertThat(rejects()).containsExactly("3|invalid", "6|invalid");
-        assertThat(db.rows("SELECT status, rows_read FROM tableload.loads")).containsExactly("succeeded|6");
+        assertThat(db.rows("SELECT status, rows_read FROM tableload.loads ORDER BY id"))
+                .containsExactly("succeeded|6", "failed|0");
     }
 
     @Test

@@ -33,22 +33,23 @@ record SparkRaces(Track track) {
                 .redirectError(track.folder.resolve("spark.log").toFile())
                 .start();
         track.own(spark::destroy);
-        for (String format : List.of("tableload", "jdbc")) {
+        for (String line : List.of("tableload 8", "jdbc")) {
             goal.reset().run();
-            write(spark, format);
+            write(spark, line);
         }
         return new Race(
                 2,
                 List.of(
-                        track.peer(Track.API, goal, track.clean(), () -> write(spark, "tableload"), false),
+                        track.peer(Track.API, goal, track.clean(), () -> write(spark, "tableload 8"), false),
                         track.peer("Spark's JDBC writer", goal, track.clean(), () -> write(spark, "jdbc"), false),
+                        track.peer("one writer", goal, track.clean(), () -> write(spark, "tableload 1"), false),
                         new Race.Contender(
                                 "Spark's reading alone", () -> {}, () -> write(spark, "noop"), () -> {}, false)));
     }
 
-    private void write(Process spark, String format) throws IOException {
-        spark.outputWriter().append(format).append('\n').flush();
-        if (!format.equals(spark.inputReader().readLine())) {
+    private void write(Process spark, String line) throws IOException {
+        spark.outputWriter().append(line).append('\n').flush();
+        if (!line.equals(spark.inputReader().readLine())) {
             throw new IllegalStateException(Files.readString(track.folder.resolve("spark.log")));
         }
     }

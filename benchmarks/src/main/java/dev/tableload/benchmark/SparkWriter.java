@@ -10,7 +10,7 @@ import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** A Spark program that writes a file of orders once for each line of its input, in the format that the line names, and then repeats the line. */
+/** A Spark program that writes a file of orders once for each line of its input, in the format and with the writers that the line names, and then repeats the line. */
 public final class SparkWriter {
     private static final String COLUMNS =
             "id long, customer_id int, reference string, status string, quantity short, price decimal(12,2), weight double, gift boolean, ordered_on date, updated_at timestamp_ntz, email string, note string";
@@ -25,7 +25,8 @@ public final class SparkWriter {
                 .config("spark.driver.host", "127.0.0.1")
                 .getOrCreate();
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        for (String format; (format = lines.readLine()) != null; ) {
+        for (String line; (line = lines.readLine()) != null; ) {
+            String format = line.replaceFirst(" .*", "");
             DataFrameWriter<Row> write = spark.read()
                     .schema(COLUMNS)
                     .option("header", true)
@@ -46,9 +47,9 @@ public final class SparkWriter {
                                             "unspecified",
                                             "batchsize",
                                             "10000")
-                                    : Map.of("table", "orders"))
+                                    : Map.of("table", "orders", "writers", line.replaceFirst(".* ", "")))
                     .save();
-            System.out.println(format);
+            System.out.println(line);
         }
         spark.stop();
     }

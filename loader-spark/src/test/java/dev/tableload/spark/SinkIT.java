@@ -25,6 +25,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -155,7 +156,8 @@ class SinkIT {
         Dataset<Row> rows = rows(400, 4, "id", "if(id % 100 = 0, 'x', '1') AS n");
         assertRefused(write(rows).option("name", "a").option("maxRejects", 2), "3 rejects", "is not a number");
         assertThat(db.rows(LOADS)).containsExactly("failed|200|198|0|2");
-        assertRefused(write(rows).option("name", "a").option("maxRejects", "0.5%"), "4 rejects", "stays in t");
+        assertRefused(
+                write(rows).option("name", "a").option("maxRejects", "0.5%"), "4 rejects", "with a higher maxRejects");
         write(rows).option("name", "a").option("maxRejects", "1%").save();
         assertThat(db.rows(LOADS)).containsExactly("succeeded|400|396|0|4");
         assertThat(db.value("SELECT count(*), count(DISTINCT id) FROM t")).isEqualTo("396|396");
@@ -165,6 +167,7 @@ class SinkIT {
     void aLoadThatLoadedNothingCanBeRunAgainWithOtherOptions() {
         on(Vendor.POSTGRESQL, "CREATE TABLE t (n numeric)");
         Dataset<Row> rows = rows(4, 2, "'1,5' AS n");
+        write(rows.limit(0)).option("name", "a").save();
         assertRefused(write(rows).option("name", "a"), "every record was rejected");
         write(rows.repartition(3)).option("name", "a").option("decimal", ",").save();
         assertThat(db.value("SELECT sum(n) FROM t")).isEqualTo("6.0");
@@ -308,6 +311,34 @@ class SinkIT {
         assertThat(db.rows(LOADS))
                 .containsExactly("succeeded|2|2|0|0", "succeeded|1|0|0|1", "succeeded|1|0|0|1", "succeeded|1|1|0|0");
         assertThat(db.rows("SELECT status FROM tableload.rejects")).containsExactly("open", "open");
+    }
+
+    @Test
+    void aNamedStreamWithANewCheckpointLandsOnlyInATableThatWasEmptied() throws Exception {
+        on(Vendor.POSTGRESQL, "CREATE TABLE t (id int)");
+        Path in = Files.createDirectory(folder.resolve("in"));
+        Files.writeString(in.resolve("a.csv"), "1\n2\n");
+        for (int run = 0; run < 3; run++) {
+            db.run("DELETE FROM t WHERE " + (run == 2));
+            spark.readStream()
+                    .schema("id int")
+                    .csv(in.toString())
+                    .writeStream()
+                    .format("tableload")
+                    .options(Map.of(
+                            "url",
+                            db.url(),
+                            "table",
+                            "t",
+                            "name",
+                            "s",
+                            "checkpointLocation",
+                            folder.resolve("run" + run).toString()))
+                    .trigger(Trigger.AvailableNow())
+                    .start()
+                    .awaitTermination();
+            assertThat(db.value("SELECT count(*) FROM t")).isEqualTo("2");
+        }
     }
 
     private void stream(Path in) throws Exception {

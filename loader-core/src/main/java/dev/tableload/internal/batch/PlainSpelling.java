@@ -35,8 +35,8 @@ public final class PlainSpelling {
         } else if (value instanceof Instant instant && Values.infinity(instant) == 0) {
             instant(instant, out);
         } else if (value instanceof BigDecimal number && number.precision() <= 18) {
-append(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale(), out);
-} else if (value instanceof Boolean flag) {
+            append(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale(), out);
+        } else if (value instanceof Boolean flag) {
             out.append(flag ? TRUE : FALSE, 0, flag ? 4 : 5);
         } else if (value instanceof Double number) {
             out.append(NumberOutput.toString(number, true));

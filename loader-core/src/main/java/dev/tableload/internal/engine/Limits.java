@@ -34,7 +34,7 @@ public final class Limits {
     public static void checkSomeAreGood(Counts counts, String table) {
         if (counts.read() > 0 && counts.rejected() == counts.read()) {
             throw new LoadException(
-                    "every record was rejected; see whether their reasons name an option, and that this is the right file for "
+                    "every record was rejected; see whether their reasons name an option, and that this is the right source for "
                             + table);
         }
     }

@@ -16,6 +16,7 @@ import dev.tableload.internal.ledger.store.Origin;
 import dev.tableload.internal.ledger.store.Parts;
 import dev.tableload.internal.ledger.store.StoredSpec;
 import dev.tableload.internal.text.Digest;
+import dev.tableload.internal.text.Values;
 import dev.tableload.report.Counts;
 import dev.tableload.report.LoadRecord;
 import dev.tableload.row.LoadException;
@@ -30,10 +31,19 @@ public final class SharedLoad implements AutoCloseable {
      * One run's idea of the load.
      *
      * @param name the same in every run of the same load
-     * @param isEpoch whether it is one slice of a stream, which may well have only bad rows, in a table that others empty
-     * @param trustsName whether the name alone shows that a load which succeeded had the same rows
+     * @param stream if the load is one epoch of a stream, what tells that stream from a later one of the same name
      */
-    public record Run(String name, int parts, boolean isEpoch, boolean trustsName) {}
+    public record Run(String name, int parts, @Nullable String stream) {
+        /** How the load's fingerprint ends. */
+        private String mark() {
+            return stream == null ? "" : " " + Digest.of(stream);
+        }
+
+        /** A stream repeats an epoch only with the same records, whatever has become of their rows since. */
+        private boolean repeats(LoadRecord load) {
+            return stream != null && String.valueOf(load.fingerprint()).endsWith(mark());
+        }
+    }
 
     private final Terms terms;
     private final Run run;
@@ -67,7 +77,7 @@ public final class SharedLoad implements AutoCloseable {
         String beginning = "parts " + Digest.of(run.name + "\n" + view.viewpoint()) + " ";
         NewLoad load = new NewLoad(
                 view.table(),
-                List.of(new Origin(run.name, beginning + run.parts, "")),
+                List.of(new Origin(run.name, beginning + run.parts + run.mark(), "")),
                 terms.spec().writing().mode(),
                 StoredSpec.settingsHash(terms.spec()),
                 view.isEmpty(),
@@ -99,7 +109,7 @@ public final class SharedLoad implements AutoCloseable {
         if (new Parts(session, earlier.id()).abandon()) {
             return false;
         }
-        return run.isEpoch
+        return run.repeats(earlier)
                 || earlier.status() == LoadRecord.Status.RUNNING
                 || earlier.counts().loaded() == 0
                 || History.read(session, LedgerSchema.VERSION, view).standing(view).stream()
@@ -107,11 +117,14 @@ public final class SharedLoad implements AutoCloseable {
     }
 
     private void requireSame(LoadRecord earlier, String beginning) {
-        String parts = requireNonNull(earlier.fingerprint()).substring(beginning.length());
+        String parts = requireNonNull(earlier.fingerprint())
+                .substring(beginning.length())
+                .replaceFirst(" .*", "");
         String known = "load " + earlier.id() + ", named \"" + run.name + "\", ";
         if (!parts.equals(String.valueOf(run.parts))) {
-            throw new LoadException(known + "had " + parts + " partitions, and this run has " + run.parts
-                    + "; split the rows as before, or give another name if they are other rows");
+            throw new LoadException(
+                    known + "had " + Values.count(Long.parseLong(parts), "partition") + ", and this run has "
+                            + run.parts + "; split the rows as before, or give another name if they are other rows");
         }
         if (!StoredSpec.settingsHash(new StoredSpec(earlier).settings(run.name).build())
                 .equals(StoredSpec.settingsHash(terms.spec()))) {
@@ -121,12 +134,17 @@ public final class SharedLoad implements AutoCloseable {
     }
 
     private boolean isDone(LoadRecord load) {
-        return run.trustsName && load.status() == LoadRecord.Status.SUCCEEDED;
+        return run.repeats(load) && load.status() == LoadRecord.Status.SUCCEEDED;
     }
 
     /** Whether the parts need not even be looked at. */
     public boolean isDone() {
         return isDone(entry);
+    }
+
+    /** Whether an earlier run has finished the load, so that this one can add nothing. */
+    public boolean hadSucceeded() {
+        return entry.status() == LoadRecord.Status.SUCCEEDED;
     }
 
     public long id() {
@@ -143,9 +161,10 @@ public final class SharedLoad implements AutoCloseable {
         letGo();
         return ledger.inTransaction(session -> {
             Counts counts = session.loads().progress(id()).counts();
-            if (entry.status() != LoadRecord.Status.SUCCEEDED) {
+            if (!hadSucceeded()) {
                 Limits.checkRejects(terms.spec().writing().maxRejects(), counts, null);
-                if (!run.isEpoch) {
+                // One epoch may well have only bad rows.
+                if (run.stream == null) {
                     Limits.checkSomeAreGood(counts, entry.table());
                     new NewRejects().conclude(session, id(), id());
                 }

@@ -26,6 +26,7 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
     private record Running(SharedLoad load, Turns turns) {}
 
     private final Options options;
+    private final String query;
     private final String name;
     private final SparkContext spark = SparkSession.active().sparkContext();
     private @Nullable Running running;
@@ -34,12 +35,13 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
     /** A stream keeps its {@code query} id through restarts from its checkpoint. A batch has a new one each time. */
     DriverLoad(Options options, String query) {
         this.options = options;
+        this.query = query;
         this.name = options.name().orElse("spark " + query);
     }
 
     @Override
     public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
-        return begin(new SharedLoad.Run(name, info.numPartitions(), false, false));
+        return begin(new SharedLoad.Run(name, info.numPartitions(), null));
     }
 
     @Override
@@ -48,11 +50,7 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
         if (epoch == null) {
             throw new LoadException("tableload loads a stream in micro-batches; give another trigger than Continuous");
         }
-        return begin(new SharedLoad.Run(
-                name + " epoch " + epoch,
-                info.numPartitions(),
-                true,
-                options.name().isEmpty()));
+        return begin(new SharedLoad.Run(name + " epoch " + epoch, info.numPartitions(), query));
     }
 
     private Assignment begin(SharedLoad.Run run) {
@@ -74,7 +72,12 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
         try {
             Counts counts = load.finish();
             LOG.info("load {} of {}: {}", load.id(), options.table(), counts);
-            if (counts.rejected() > 0) {
+            if (load.hadSucceeded()) {
+                LOG.warn(
+                        "nothing was written to {}: load {} has loaded these rows under the same name",
+                        options.table(),
+                        load.id());
+            } else if (counts.rejected() > 0) {
                 LOG.warn(
                         "load {} of {} has {}; see \"tableload rejects --load {}\"",
                         load.id(),
@@ -86,8 +89,9 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
             // Spark aborts next.
             failure = e.finding();
             throw new LoadException(
-                    "load " + load.id() + ": " + failure + ". What its partitions committed stays in "
-                            + options.table(),
+                    "load " + load.id() + ": " + failure + ".\n\"tableload rejects list --load " + load.id()
+                            + "\" shows the rejects. Any good rows are in " + options.table()
+                            + "; to keep them, run the same rows under the same name with a higher maxRejects, and then fix and replay the rejects",
                     e);
         }
         end();

@@ -68,10 +68,10 @@ public record Parts(LedgerSession ledger, long id) {
                         error);
     }
 
-    /** Gives up a failed load, unless it has loaded a row. No straggler can add a part to it afterwards. */
+    /** Gives up a load that failed before it had loaded a row, or that had none to read. No straggler can add a part to it afterwards. */
     public boolean abandon() {
         boolean abandoned = ledger.update(
-                                "UPDATE {loads} SET fingerprint = NULL WHERE id = :id AND status = 'failed' AND rows_loaded = 0")
+                                "UPDATE {loads} SET fingerprint = NULL WHERE id = :id AND (status = 'failed' AND rows_loaded = 0 OR status = 'succeeded' AND rows_read = 0)")
                         .bind("id", id)
                         .execute()
                 == 1;

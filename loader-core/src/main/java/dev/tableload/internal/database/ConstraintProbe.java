@@ -34,15 +34,7 @@ public record ConstraintProbe(Session session, SqlSyntax syntax, Target target) 
             session.queryAsWritten(
                             "SELECT v.tableload_row FROM (" + syntax.rows(target.table(), columns, some.length) + ") v"
                                     + test(constraint, columns),
-                            statement -> {
-                                for (int i = 0; i < some.length * parts.length; i++) {
-                                    syntax.bind(
-                                            statement,
-                                            i + 1,
-                                            columns.get(i % parts.length),
-                                            parts[i % parts.length].stored(some[i / parts.length]));
-                                }
-                            })
+                            statement -> syntax.bindRows(statement, columns, parts, some))
                     .map((row, context) -> some[row.getInt(1)])
                     .forEach(found::set);
         }

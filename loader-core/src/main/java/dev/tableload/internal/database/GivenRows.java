@@ -67,15 +67,7 @@ public record GivenRows(Session session, Dialect dialect, Table table, List<Colu
             int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step));
             String sql = "SELECT " + dialect.exporter().selection(columns) + " FROM (SELECT tableload_row" + renamed
                     + " FROM (" + syntax.rows(table, key, some.length) + join;
-            session.queryAsWritten(sql, statement -> {
-                        for (int i = 0; i < some.length * values.length; i++) {
-                            syntax.bind(
-                                    statement,
-                                    i + 1,
-                                    key.get(i % values.length),
-                                    values[i % values.length].stored(some[i / values.length]));
-                        }
-                    })
+            session.queryAsWritten(sql, statement -> syntax.bindRows(statement, key, values, some))
                     .setFetchSize(2 * step)
                     .scanResultSet((result, context) -> {
                         try (context) {

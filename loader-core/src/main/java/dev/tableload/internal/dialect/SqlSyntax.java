@@ -1,5 +1,6 @@
 package dev.tableload.internal.dialect;
 
+import dev.tableload.internal.batch.Vector;
 import dev.tableload.internal.table.Column;
 import dev.tableload.internal.table.Table;
 import dev.tableload.internal.table.TableName;
@@ -38,6 +39,18 @@ public interface SqlSyntax {
     /** A value as a literal that can be compared with its column. It is for statements that can have no parameters. */
     default String constant(Object value) {
         return value instanceof Boolean || value instanceof Long ? value.toString() : literal(Values.text(value));
+    }
+
+    /** Binds some rows' values to a statement that has {@link #rows} in it. */
+    default void bindRows(PreparedStatement statement, List<Column> columns, Vector[] values, int[] rows)
+            throws SQLException {
+        for (int i = 0; i < rows.length * values.length; i++) {
+            bind(
+                    statement,
+                    i + 1,
+                    columns.get(i % values.length),
+                    values[i % values.length].stored(rows[i / values.length]));
+        }
     }
 
     /** What gives a column its default in an update. */

@@ -175,6 +175,18 @@ class SinkIT {
     }
 
     @Test
+    void aKilledLoadGoesOnThoughAnotherBeganBesideItInTheEmptyTable() {
+        on(Vendor.POSTGRESQL, "CREATE TABLE t (id int)");
+        write(rows(10, 2, "id")).option("name", "a").save();
+        write(rows(5, 2, "id")).option("name", "b").save();
+        db.run(
+                "UPDATE tableload.loads SET status = 'running', finished_at = NULL WHERE source = 'a'",
+                "UPDATE tableload.loads SET into_empty = true");
+        write(rows(10, 2, "id")).option("name", "a").save();
+        assertThat(db.value("SELECT count(*) FROM t")).isEqualTo("15");
+    }
+
+    @Test
     void typedColumnsKeepTheirValues() {
         on(
                 Vendor.POSTGRESQL,

@@ -10,11 +10,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -110,21 +108,6 @@ public record Header(
         return new Header(names, 0, line, dataLine, matches, false, underlined, doubt);
     }
 
-    private static int matches(List<String> names, Set<String> folded) {
-        return (int) names.stream()
-                .map(Names::fold)
-                .filter(folded::contains)
-                .distinct()
-                .count();
-    }
-
-    /** The names of a header of several rows. If its first row has the columns' names by itself, the others are only labels. */
-    private static List<String> names(List<Line> lines, int first, int rows, Set<String> folded) {
-        List<String> joined = names(lines, first, rows);
-        List<String> alone = rows == 1 ? joined : names(lines, first, 1);
-        return rows > 1 && matches(alone, folded) > matches(joined, folded) ? alone : joined;
-    }
-
     /** sqlcmd puts under each name at least as many dashes as that has letters. */
     private static boolean underlines(Line line, Line header) {
         return line.number == header.number + 1
@@ -161,7 +144,7 @@ public record Header(
         int most = 0;
         for (int i = 0; i < candidates && most < folded.size(); i++) {
             // A line below the first must do better than the rows that it would turn into a title.
-            int matches = matches(names(lines, i, reading.headerRows(), folded), folded);
+            int matches = HeaderNames.matches(HeaderNames.of(lines, i, reading.headerRows(), folded), folded);
             if (matches > most && (most == 0 || !lines.get(i).hasData() || matches > most + 1)) {
                 rival = rival == null && headsRecords(lines, best, i, most) ? lines.get(best) : rival;
                 best = i;
@@ -189,12 +172,12 @@ public record Header(
         boolean underlined = last + 1 < lines.size() && underlines(lines.get(last + 1), lines.get(last));
         List<Line> data = lines.subList(last + (underlined ? 2 : 1), lines.size());
         Line first = lines.get(best);
-        List<String> names = names(lines, best, reading.headerRows(), folded);
-        boolean labelled = !names.equals(names(lines, best, reading.headerRows()));
+        List<String> names = HeaderNames.of(lines, best, reading.headerRows(), folded);
+        boolean labelled = !names.equals(HeaderNames.of(lines, best, reading.headerRows()));
         int named = reading.fields().isEmpty()
-                ? Math.max(usedWidth(names, data), wantedWidth(names, data, expected))
+                ? Math.max(HeaderWidths.used(names, data), HeaderWidths.wanted(names, data, expected))
                 : reading.fields().size();
-        int spare = Math.max(0, Math.max(names.size(), usualWidth(data, named)) - named);
+        int spare = Math.max(0, Math.max(names.size(), HeaderWidths.usual(data, named)) - named);
         String doubt = rival == null
                 ? doubt(
                         lines.subList(best, last + 1),
@@ -204,12 +187,12 @@ public record Header(
                         expected)
                 : "the header could be line " + first.number + " or line " + rival.number + "; say which with --skip "
                         + (first.number - 1) + " or --skip " + (rival.number - 1);
-        if (!reading.fields().isEmpty() && (named < usedWidth(names, data) || named > names.size())) {
+        if (!reading.fields().isEmpty() && (named < HeaderWidths.used(names, data) || named > names.size())) {
             doubt = fieldsDiffer(named, names.size());
         }
         names = reading.fields().isEmpty() ? names.subList(0, named) : reading.fields();
         return new Header(
-                distinct(names),
+                HeaderNames.distinct(names),
                 spare,
                 first.number,
                 data.isEmpty() ? Long.MAX_VALUE : data.get(0).number,
@@ -269,11 +252,11 @@ public record Header(
     }
 
     private static Header absent(List<Line> lines, Reading reading, ExpectedHeaders expected) {
-        int usual = usualWidth(lines, Integer.MAX_VALUE);
+        int usual = HeaderWidths.usual(lines, Integer.MAX_VALUE);
         int named = reading.fields().isEmpty()
                 ? expected.columns().size()
                 : reading.fields().size();
-        int used = usedWidth(Collections.nCopies(usual, ""), lines);
+        int used = HeaderWidths.used(Collections.nCopies(usual, ""), lines);
         int filled = IntStream.range(0, usual)
                         .filter(field -> lines.stream()
                                 .anyMatch(line -> field < line.texts.size()
@@ -285,7 +268,7 @@ public record Header(
         boolean differs = !reading.fields().isEmpty() && width != named;
         List<String> names = reading.fields().isEmpty() ? Collections.nCopies(width, "") : reading.fields();
         return new Header(
-                distinct(names),
+                HeaderNames.distinct(names),
                 usual - width,
                 0,
                 lines.get(0).number,
@@ -293,106 +276,6 @@ public record Header(
                 false,
                 false,
                 differs ? fieldsDiffer(named, usual) : null);
-    }
-
-    /** The names in some rows, joined. A blank in an upper row continues the cell to its left, as a merged cell does. */
-    private static List<String> names(List<Line> lines, int first, int rows) {
-        List<Line> parts = lines.subList(first, Math.min(first + rows, lines.size()));
-        List<String> names = new ArrayList<>();
-        String[] above = new String[parts.size()];
-        Arrays.fill(above, "");
-        for (int field = 0,
-                        width =
-                                parts.stream()
-                                        .mapToInt(line -> line.texts.size())
-                                        .max()
-                                        .orElse(0);
-                field < width;
-                field++) {
-            Set<String> words = new LinkedHashSet<>();
-            boolean any = false;
-            for (int row = 0; row < parts.size(); row++) {
-                String text = field < parts.get(row).texts.size()
-                        ? parts.get(row).texts.get(field).strip()
-                        : "";
-                if (!text.isEmpty() || any || row == parts.size() - 1) {
-                    above[row] = text;
-                }
-                any |= !text.isEmpty();
-                words.add(above[row]);
-            }
-            words.remove("");
-            names.add(any ? String.join(" ", words) : "");
-        }
-        return names;
-    }
-
-    /** Up to the last unnamed field that a column is waiting for; or, with no table yet, that has any value. */
-    private static int wantedWidth(List<String> names, List<Line> data, ExpectedHeaders expected) {
-        return IntStream.rangeClosed(1, names.size())
-                .filter(place -> expected.names().isEmpty()
-                        ? data.stream()
-                                .anyMatch(line -> place <= line.texts.size()
-                                        && !line.texts.get(place - 1).isBlank())
-                        : names.get(place - 1).isEmpty()
-                                && (expected.names().contains("#" + place)
-                                        || expected.names().contains("column_" + place)))
-                .max()
-                .orElse(0);
-    }
-
-    /** The commonest number of fields, but no more than {@code named} unless nine lines in ten have that many. */
-    static int usualWidth(List<Line> lines, int named) {
-        Map<Integer, Integer> counts = new TreeMap<>();
-        lines.stream()
-                .filter(line -> !line.texts.isEmpty())
-                .forEach(line -> counts.merge(line.texts.size(), 1, Integer::sum));
-        int usual = counts.entrySet().stream()
-                .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .orElse(0);
-        // Extra separators are a habit only if nearly every line has them; on a few lines they mean shifted values.
-        return usual > named
-                        && counts.getOrDefault(usual, 0) * 10L
-                                < lines.stream()
-                                                .filter(line -> line.texts.size() > 1)
-                                                .count()
-                                        * 9L
-                ? named
-                : usual;
-    }
-
-    /** Without the unnamed fields at the end that are mostly empty; a value in one of those is a stray. */
-    private static int usedWidth(List<String> names, List<Line> data) {
-        int width = names.size();
-        while (width > 1 && names.get(width - 1).isEmpty()) {
-            int field = width - 1;
-            if (data.stream()
-                                    .filter(line -> field < line.texts.size()
-                                            && !line.texts.get(field).isBlank())
-                                    .count()
-                            * 2
-                    > data.size()) {
-                break;
-            }
-            width--;
-        }
-        return width;
-    }
-
-    /** A blank header is {@code #4}, and a repeated one {@code name#4}. */
-    private static List<String> distinct(List<String> names) {
-        Set<String> seen = new LinkedHashSet<>();
-        for (int i = 0; i < names.size(); i++) {
-            String name = names.get(i);
-            if (name.isEmpty() || !seen.add(name)) {
-                String numbered = name + "#" + (i + 1);
-                while (!seen.add(numbered)) {
-                    numbered += "#";
-                }
-            }
-        }
-        return List.copyOf(seen);
     }
 
     /** The shape of a source with this header. */

@@ -3,6 +3,7 @@ package dev.tableload.internal.ledger.store;
 import dev.tableload.internal.jdbc.DriverFailure;
 import dev.tableload.internal.text.Digest;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,8 +71,11 @@ public record Locks(LedgerSession ledger) {
                 unheld().stream()
                         .filter(suspects::contains)
                         .forEach(load -> ledger.update("""
-                                UPDATE {loads} SET status = 'failed', error = 'it ended without finishing: it was killed, or lost its connection'
+                                UPDATE {loads} SET status = 'failed', finished_at = :now, error = 'it ended without finishing: it was killed, or lost its connection'
                                 WHERE id = :id AND status = 'running' AND records_committed = :committed""")
+                                // Without a time, a load that ran beside it would seem to have begun after its rows
+                                // were gone.
+                                .bind("now", ledger.time(Instant.now()))
                                 .bind("id", load.get(0))
                                 .bind("committed", load.get(1))
                                 .execute());

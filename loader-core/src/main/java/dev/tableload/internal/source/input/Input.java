@@ -1,5 +1,7 @@
 package dev.tableload.internal.source.input;
 
+import java.lang.reflect.Member;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

@@ -81,8 +81,8 @@ class SharedLedgerContractTest extends Contract {
     @Test
     void aMigrationByAUserWhoMayNotCreateTablesStopsBeforeAnyWriteAndStillGivesItsPlan() {
         assumeTrue(
-                vendor != Vendor.SQLITE && vendor != Vendor.FIREBIRD,
-                "one has no users, and the other refuses only the real statement");
+                vendor != Vendor.SQLITE && !vendor.isOther(),
+                "SQLite has no users, and the others refuse only the real statement");
         sql("CREATE TABLE t (id int PRIMARY KEY)");
         TestDatabase source = Vendor.SQLITE.freshDatabase("tableload_source").orElseThrow();
         source.run("CREATE TABLE fresh (id int)");

@@ -1,7 +1,5 @@
 package dev.tableload.internal.source.input;
 
-import java.lang.reflect.Member;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

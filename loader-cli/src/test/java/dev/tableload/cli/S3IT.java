@@ -30,6 +30,7 @@ class S3IT extends Processes {
             IntStream.rangeClosed(1, 1010)
                     .parallel()
                     .forEach(i -> put(client, "day " + (i > 1000 ? "z" : "a") + i + ".csv", "n\n" + i + "\n"));
+            put(client, "README", "Not data.");
             put(client, "day z/below.csv", "n\n0\n");
             environment.putAll(Map.of(
                     "AWS_ENDPOINT_URL",
@@ -82,14 +83,22 @@ class S3IT extends Processes {
             if (client.listBuckets().buckets().isEmpty()) {
                 client.createBucket(bucket -> bucket.bucket("feeds"));
             }
-            put(client, "README", "Not data.");
+
             return true;
         } catch (SdkException e) {
             return false;
         }
     }
 
+    /** While the store is still adding volumes, it may answer a write with an error. */
     private static void put(S3Client client, String name, String text) {
-        client.putObject(object -> object.bucket("feeds").key("in/" + name), RequestBody.fromString(text));
+        Programs.await("the store", () -> {
+            try {
+                client.putObject(object -> object.bucket("feeds").key("in/" + name), RequestBody.fromString(text));
+                return true;
+            } catch (SdkException e) {
+                return false;
+            }
+        });
     }
 }

@@ -48,7 +48,8 @@ public record ConstraintProbe(Session session, SqlSyntax syntax, Target target) 
     /** What keeps the rows that fail a check, have a twin, or have their parent. */
     private String test(Constraint constraint, List<Column> columns) {
         if (constraint instanceof Check check) {
-            return " WHERE NOT " + syntax.besideParameters(check.condition());
+            // Inside a CASE, the planner leaves the check's parts in their order, in which one may guard the next.
+            return " WHERE CASE WHEN NOT " + syntax.besideParameters(check.condition()) + " THEN 1 ELSE 0 END = 1";
         }
         List<String> names = constraint instanceof ForeignKey key
                 ? key.storedParentColumns().stream().map(syntax::quote).toList()

@@ -73,7 +73,7 @@ public final class SharedLoad implements AutoCloseable {
     }
 
     private LoadRecord enter(LedgerSchema schema, Terms.Planned planned) {
-        History.View view = planned.view();
+        History.View view = schema.database().with(planned.look());
         String beginning = "parts " + Digest.of(run.name + "\n" + view.viewpoint()) + " ";
         NewLoad load = new NewLoad(
                 view.table(),
@@ -90,7 +90,8 @@ public final class SharedLoad implements AutoCloseable {
         return schema.inTransaction(session -> {
             session.locks().lock(List.of(view.table() + " " + beginning));
             LoadRecord earlier = Parts.latest(session, view.table(), beginning)
-                    .filter(found -> stands(session, found, view))
+                    // The table is seen anew, after the ledger: a straggler may just have committed its first rows.
+                    .filter(found -> stands(session, found, planned.look().apply(session.session())))
                     .orElse(null);
             if (earlier == null) {
                 long id = session.loads().start(load, planned.spec());

@@ -4,6 +4,7 @@ import dev.tableload.internal.database.Database;
 import dev.tableload.internal.database.TableFinder;
 import dev.tableload.internal.dialect.Exporter;
 import dev.tableload.internal.engine.planning.PlannedLoad;
+import dev.tableload.internal.jdbc.Session;
 import dev.tableload.internal.ledger.admission.History;
 import dev.tableload.internal.query.PartRows;
 import dev.tableload.internal.step.Plugins;
@@ -13,6 +14,7 @@ import dev.tableload.spec.Mode;
 import dev.tableload.spec.Writing;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
@@ -31,8 +33,8 @@ public record Terms(
         }
     }
 
-    /** What the ledger is to know of the load. */
-    record Planned(History.View view, String spec) {}
+    /** What the ledger is to know of the load. {@code look} sees the table as it is by then. */
+    record Planned(Function<Session, History.View> look, String spec) {}
 
     Planned plan(Database database, String name) {
         refuseOptions();
@@ -46,7 +48,7 @@ public record Terms(
                         plan.sources().get(0).plan.isStateful(),
                         "a carry, or a processor that remembers rows, needs all rows in one order");
                 plan.sources().get(0).warnings().forEach(LoggerFactory.getLogger(Terms.class)::warn);
-                return new Planned(plan.view(session, database.dialect()), plan.storedSpec());
+                return new Planned(later -> plan.view(later, database.dialect()), plan.storedSpec());
             });
         }
     }

@@ -79,7 +79,7 @@ final class DriverLoad implements BatchWrite, StreamingWrite {
                         load.id());
             } else if (counts.rejected() > 0) {
                 LOG.warn(
-                        "load {} of {} has {}; see \"tableload rejects --load {}\"",
+                        "load {} of {} has {}; see \"tableload rejects list --load {}\"",
                         load.id(),
                         options.table(),
                         Values.count(counts.rejected(), "reject"),
